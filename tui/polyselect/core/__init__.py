@@ -1,0 +1,1 @@
+"""The mathematics. No input, output or user interface."""

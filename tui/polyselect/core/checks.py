@@ -1,0 +1,68 @@
+"""The limits, and the checks that every interface applies to what it is given."""
+
+import math
+from collections.abc import Collection
+from typing import Any
+
+MAX_POINTS = 50
+MAX_ROWS = 5_000_000
+MAX_DEGREE = 500
+MAX_SEED = 2**32 - 1
+MAX_REPEATS = 10_000_000
+LARGEST = 1e100  # squares and sums of squares must stay within float64
+SMALLEST = 1e-100
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and is meant for the user."""
+
+
+def shown(value: object) -> str:
+    """A value as quoted in a message: short, and with control characters spelled out."""
+    text = str(value)
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def as_float(value: Any) -> float:
+    """A number or its text as a float; nan if it is neither."""
+    try:
+        return math.nan if isinstance(value, bool) else float(str(value).replace("−", "-"))
+    except ValueError:
+        return math.nan
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    number = as_float(value)
+    if not (low <= number <= high and number.is_integer()):
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(value)}")
+    return int(number)
+
+
+def real(name: str, value: Any) -> float:
+    number = as_float(value)
+    if not abs(number) <= LARGEST:
+        raise InputError(f"{name} must be a number within ±{LARGEST:g}, not {shown(value)}")
+    return number + 0.0  # turns -0.0 into 0.0
+
+
+def noise_level(value: Any) -> float:
+    number = as_float(value)
+    if not number >= 0:
+        raise InputError(f"noise must be a number, 0 or more, not {shown(value)}")
+    if number and not SMALLEST <= number <= LARGEST:
+        raise InputError(f"noise must be 0 or from {SMALLEST:g} to {LARGEST:g}, not {shown(value)}")
+    return number + 0.0
+
+
+def sample_size(value: Any) -> int:
+    return whole("n", value, 1, MAX_ROWS)
+
+
+def seed_number(value: Any) -> int:
+    return whole("seed", value, 0, MAX_SEED)
+
+
+def one_of(name: str, value: Any, options: Collection[str]) -> str:
+    if not isinstance(value, str) or value.lower() not in options:
+        raise InputError(f"{name} must be one of {', '.join(options)}, not {shown(value)}")
+    return value.lower()
