@@ -1,0 +1,1 @@
+"""Tables in; data sets, saved work and lessons in and out."""

@@ -1,0 +1,78 @@
+"""The data set file: versioned JSON with the samples and, for generated data, the truth, noise and seed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import orjson
+
+from polyselect.core.arrays import BLOCK, Floats, blocks
+from polyselect.core.checks import InputError, one_of
+from polyselect.core.data import Data, Labels
+from polyselect.core.recipe import Recipe
+from polyselect.files import disk
+from polyselect.files.documents import envelope, opened, typed
+from polyselect.files.spreadsheets import csv_columns
+
+if TYPE_CHECKING:
+    from polyselect.core.fitting import Fit
+
+
+def save(data: Data, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    """Write a data set file (.json) or a table (.csv)."""
+    target = disk.as_path(path)
+    as_text = as_csv if disk.with_ending(target, ".json", ".csv") == ".csv" else as_json
+    if not overwrite and os.path.lexists(target):
+        raise InputError(f"{target} exists: pass overwrite=True to replace it")
+    disk.write(target, as_text(data))
+
+
+def _weighting(data: Data) -> list[tuple[str, Floats]]:
+    return [(name, c) for name, c in (("sigma", data.sigma), ("weights", data.weights)) if c is not None]
+
+
+def as_csv(data: Data, *extra: tuple[str, Floats]) -> Iterator[bytes]:
+    return csv_columns([(data.labels.x, data.x), (data.labels.y, data.y), *_weighting(data), *extra])
+
+
+def fit_as_csv(fit: Fit) -> Iterator[bytes]:
+    return as_csv(fit.data, ("fitted", fit.fitted), ("residual", fit.residuals))
+
+
+def as_json(data: Data) -> Iterator[bytes]:
+    labels = data.labels
+    yield envelope(
+        "data",
+        {
+            "noise": None if data.sigma is not None else data.noise,
+            "recipe": data.recipe and vars(data.recipe),
+            "weight_rule": data.weight_rule,
+            "labels": {"x": labels.x, "y": labels.y, "clock": labels.clock},
+        },
+    )[:-1]
+    for name, column in [("x", data.x), ("y", data.y), *([] if data.weight_rule else _weighting(data))]:
+        yield f',\n"{name}":['.encode()
+        for rows in blocks(data.n, 8 * BLOCK):
+            yield b"," * bool(rows.start) + orjson.dumps(column[rows], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
+        yield b"]"
+    yield b"}\n"
+
+
+def from_json(raw: bytes, name: object) -> Data:
+    with opened(raw, "data", name) as fields:
+        labels = fields["labels"]
+        clock = labels["clock"] and one_of("clock", labels["clock"], ("days", "seconds"))
+        recipe = None if fields["recipe"] is None else Recipe(**fields["recipe"])
+        if recipe and (not recipe.points or recipe.n != len(fields["x"])):
+            raise ValueError("the recipe does not match the samples")
+        return Data(
+            fields["x"],
+            fields["y"],
+            noise=fields["noise"],
+            sigma=fields.get("sigma"),
+            weights=fields["weight_rule"] or fields.get("weights"),
+            recipe=recipe,
+            labels=Labels(typed(labels["x"], str), typed(labels["y"], str), typed(clock, str)),
+        )
