@@ -1,0 +1,1 @@
+"""Results as text and as plots, shared by the app, the commands and reports."""

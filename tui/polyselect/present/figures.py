@@ -1,0 +1,44 @@
+"""The inspector's figures for a state of the lab."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from polyselect.core.lab import Lab
+from polyselect.present import analyses, results
+from polyselect.present.charts import validation_of
+from polyselect.present.numbers import short
+from polyselect.present.simulations import odds_text
+from polyselect.present.spans import Line
+
+_OF_GENERATED = {"Penalties": "rss", "Log-lik.": "log_likelihood", "AIC": "aic", "BIC": "bic"}
+_OF_MEASURED = {**_OF_GENERATED, "R²": "r_squared", "Resid. SD": "residual_sd"}
+
+
+class Figures(NamedTuple):
+    values: dict[str, str]  # by label
+    odds_method: str
+    inspector: list[Line]  # as they go into the log
+    validation: list[Line]
+
+
+def labels_for(lab: Lab) -> list[str]:
+    return list(_OF_GENERATED if lab.recipe else _OF_MEASURED)
+
+
+def figures_of(lab: Lab) -> Figures:
+    if lab.empty:
+        return Figures({}, "", [], [])
+    fit = lab.fit()
+    values = {label: results.statistic(fit, _OF_MEASURED[label], with_reason=False) for label in labels_for(lab)}
+    inspector, validation_lines, method = results.inspector_lines(fit), [], ""
+    if validation := validation_of(lab, fit):
+        values["Error"] = f"{short(fit.rss)} → {short(validation.rss)}"
+        validation_lines = [results.validation_line(fit, validation)]
+    if lab.hidden:
+        values["AIC"] = values["BIC"] = "hidden"
+        inspector = inspector[:3]
+    elif lab.recipe:
+        odds = analyses.odds_of(lab)
+        values["Odds"], method = odds_text(odds), odds.method
+    return Figures(values, method, inspector, validation_lines)
