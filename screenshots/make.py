@@ -1,0 +1,105 @@
+"""Remake the pictures in this folder from the real app, run on a pty: python -m screenshots.make
+
+Needs the `screenshots` extra and the DejaVu Sans Mono font.
+"""
+
+import tempfile
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from tests.terminal import APP, Terminal
+
+HERE = Path(__file__).parent
+WIDTH, HEIGHT, MARGIN = 10, 20, 8  # pixels
+_NAMES = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
+_XTERM = (
+    "000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5 7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff"
+)
+_COLOURS = dict(zip([*_NAMES, *(f"bright{name}" for name in _NAMES)], _XTERM.split(), strict=True))
+_BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
+
+SHOTS = {
+    "lab": ((100, 30), [], "a enter"),
+    "80x24": ((80, 24), [], "b enter"),
+    "overfit": ((100, 30), [], "d 20 enter v"),
+    "scores": ((120, 36), [], "3"),
+    "repeats": ((120, 36), [], "d 7 enter 4"),
+    "study": ((120, 36), [], "5"),
+    "measured": ((100, 30), ["cars"], "t y 21 enter"),
+    "lesson": ((80, 24), ["--lesson", "4"], "a enter"),
+    "ascii": ((80, 24), ["--ascii"], "a enter"),
+}
+ANIMATION = "L L up up up space g down down down down down down down space + + + + + + + + v V"
+
+
+@cache
+def _font(bold):
+    return ImageFont.truetype(f"DejaVuSansMono{'-Bold' * bold}.ttf", 16.6)
+
+
+def picture(terminal):
+    terminal.text()
+    screen = terminal.screen
+    cells = [
+        (column, row, screen.buffer[row][column]) for row in range(screen.lines) for column in range(screen.columns)
+    ]
+    size = screen.columns * WIDTH + 2 * MARGIN, screen.lines * HEIGHT + 2 * MARGIN
+    image = Image.new("RGB", size, _inks(cells[0][2])[1])
+    draw = ImageDraw.Draw(image)
+    for column, row, cell in cells:
+        x, y = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
+        draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), _inks(cell)[1])
+    for column, row, cell in cells:
+        x, y, ink = MARGIN + column * WIDTH, MARGIN + row * HEIGHT, _inks(cell)[0]
+        if "⠀" <= cell.data <= "⣿":  # the font has no braille
+            for bit, (across, down) in enumerate(_BRAILLE_DOTS):
+                if ord(cell.data[0]) >> bit & 1:
+                    draw.ellipse((x + 1 + 5 * across, y + 1 + 5 * down, x + 3 + 5 * across, y + 3 + 5 * down), ink)
+        else:
+            draw.text((x, y), cell.data, ink, _font(cell.bold))
+    return image
+
+
+def _inks(cell):
+    pair = zip((cell.fg, cell.bg), ("e5e5e5", "000000"), strict=True)
+    inks = [
+        "#" + (usual if name == "default" else _COLOURS.get(name.replace("bfight", "bright"), name))
+        for name, usual in pair
+    ]
+    return inks[::-1] if cell.reverse else inks
+
+
+@contextmanager
+def app(size, words, env=None):
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal([*APP, *words], size, {"POLYSELECT_HOME": home, **(env or {})}) as terminal,
+    ):
+        terminal.wait_for("Help").settle(0.5, 0.5)
+        yield terminal
+
+
+def main():
+    for name, (size, words, keys) in SHOTS.items():
+        with app(size, words) as terminal:
+            terminal.send(keys).settle(0.8)
+            picture(terminal).quantize(128).save(HERE / f"{name}.png", optimize=True)
+    with app((80, 24), []) as terminal:
+        frames = [(picture(terminal), 1500)]
+        for key in ANIMATION.split():
+            terminal.press(key, 0.1)
+            frames.append((picture(terminal), 1500 if key == "v" else 300))
+        for key in "ab":
+            terminal.send(key)
+            while terminal.settle(0.1, 0.6)[0]:
+                frames.append((picture(terminal), 600))
+            frames.append((picture(terminal), 2000))
+    images, pauses = zip(*frames, strict=True)
+    images[0].save(HERE / "tour.gif", save_all=True, append_images=images[1:], duration=pauses, loop=0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from polyselect.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,78 @@
+"""A preview of a table, in which its columns are chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import ClassVar
+
+from textual.widget import Widget
+from textual.widgets import Static
+
+from polyselect.app.dialogs.basic import Dialog, at_once
+from polyselect.core.checks import InputError
+from polyselect.files.tables.options import Options
+from polyselect.files.tables.table import Table
+from polyselect.present.spans import Line, columns, cut, said
+
+_ROWS = 6
+_CELL = 14  # characters
+_ROLES = {"x": "x", "y": "y", "s": "sigma", "w": "weights"}
+
+
+class Columns(Dialog):
+    BINDINGS: ClassVar = at_once(
+        [("q", "close"), ("right,l,tab", "move(1)"), ("left,h", "move(-1)"), ("enter", "open"), ("o", "options")]
+        + [(key, f"assign('{role}')") for key, role in _ROLES.items()]
+    )
+
+    def __init__(
+        self, table: Table, options: Options, open_with: Callable[[Options], object], ask: Callable[[Options], object]
+    ) -> None:
+        super().__init__(table.name, "`←→` then `x` `y` `s`igma `w`eights  `o`ptions  `enter` Open")
+        self._table, self._options, self._open_with, self._ask = table, options, open_with, ask
+        self._roles: dict[str, int] = {}
+        with suppress(InputError):  # no obvious choice: the user makes it
+            self._roles = {role: column.position for role, column in table.choose(options).items()}
+        self._at = self._roles.get("x", 0)
+        self._preview = Static()
+
+    def body(self) -> Iterable[Widget]:
+        self._draw()
+        yield self._preview
+
+    def _draw(self) -> None:
+        layout = self._table.layout
+        count = max(2, (max(56, min(100, self.app.size.width * 9 // 10)) - 4) // (_CELL + 2))
+        first = max(0, min(self._at - count // 2, len(layout.columns) - count))
+        shown = layout.columns[first : first + count]
+        role_at = {position: role for role, position in self._roles.items()}
+        rows: list[Line] = [[(role_at.get(column.position, ""), "better") for column in shown]]
+        rows.append([(cut(c.name or c.title, _CELL), "chosen" if c.position == self._at else "title") for c in shown])
+        for _, cells in layout.rows[:_ROWS]:
+            texts = (cells[c.position] if c.position < len(cells) else "" for c in shown)
+            rows.append([(cut(" ".join(str(text).split()), _CELL), "text") for text in texts])
+        where = f"Column {self._at + 1} of {len(layout.columns)}; the data starts on line {layout.first_line}."
+        self._preview.update(self.styled(*columns(rows), [], said(where, "dim")))
+
+    def action_move(self, step: int) -> None:
+        self._at = max(0, min(self._at + step, len(self._table.layout.columns) - 1))
+        self._draw()
+
+    def action_assign(self, role: str) -> None:
+        again = self._roles.get(role) == self._at and role not in ("x", "y")
+        rivals = ("sigma", "weights") if role in ("sigma", "weights") else ()
+        self._roles = {r: position for r, position in self._roles.items() if position != self._at and r not in rivals}
+        if not again:
+            self._roles[role] = self._at
+        self._draw()
+
+    def _chosen(self) -> Options:
+        named = {role: self._table.reference(position) for role, position in self._roles.items()}
+        return self._options._replace(**{role: named.get(role) for role in _ROLES.values()})
+
+    def action_open(self) -> None:
+        self.close_then(lambda: self._open_with(self._chosen()))
+
+    def action_options(self) -> None:
+        self.close_then(lambda: self._ask(self._chosen()))

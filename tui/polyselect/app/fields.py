@@ -1,0 +1,114 @@
+"""The form's fields: how each is shown, typed and stepped."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from polyselect.core import checks
+from polyselect.core.lab import Lab
+from polyselect.present.numbers import exact
+
+
+class Field(NamedTuple):
+    label: str
+    text: Callable[[Lab], str]
+    put: Callable[[Lab, str], Lab]  # raises InputError
+    stepped: Callable[[Lab, int], str]
+    allowed: Callable[[Lab], str]
+    edits_data: bool = True
+    blank: str = ""  # shown in place of empty text
+
+
+def _noise(lab: Lab) -> float | None:
+    return lab.raw_data().noise if lab.samples or not lab.recipe else lab.recipe.noise
+
+
+def _put_noise(lab: Lab, text: str) -> Lab:
+    if lab.recipe:
+        return lab.with_recipe(noise=text)
+    noise = checks.noise_level(text) if text else None
+    return lab if noise == _noise(lab) else replace(lab, samples=lab.raw_data().with_noise(noise), saved=False)
+
+
+def _step_noise(lab: Lab, step: int) -> str:
+    """Along 1, 2, 5, 10."""
+    if not (noise := _noise(lab)):
+        return "0.01" if step > 0 else "0"
+    power = math.floor(math.log10(noise))
+    levels = [float(f"{digit}e{power + shift}") for shift in (-1, 0, 1) for digit in (1, 2, 5)]
+    return exact(min(v for v in levels if v > noise) if step > 0 else max(v for v in levels if v < noise))
+
+
+def _recipe_field(label: str, name: str, low: int, high: int) -> Field:
+    return Field(
+        label,
+        lambda lab: str(getattr(lab.recipe, name)),
+        lambda lab, text: lab.with_recipe(**{name: text}),
+        lambda lab, step: str(getattr(lab.recipe, name) + step),
+        lambda lab: f"whole, {low} to {high:,}",
+    )
+
+
+def _spacing(lab: Lab) -> str:
+    return lab.recipe.spacing if lab.recipe else ""
+
+
+def _put_spacing(lab: Lab, text: str) -> Lab:
+    return lab.with_recipe(spacing=next((s for s in ("random", "even") if text and s.startswith(text.lower())), text))
+
+
+def _put_validation(lab: Lab, text: str) -> Lab:
+    return replace(lab, validation=None if "off".startswith(text) else checks.seed_number(text))
+
+
+def _step_validation(lab: Lab, step: int) -> str:
+    seed = (0 if step > 0 else -1) if lab.validation is None else lab.validation
+    return str(seed + step) if seed + step >= 0 else ""
+
+
+FIELDS = {
+    "noise": Field(
+        "Noise",
+        lambda lab: "" if (noise := _noise(lab)) is None else exact(noise),
+        _put_noise,
+        _step_noise,
+        lambda lab: "0 or more, such as 0.1" if lab.recipe else "0 or more, or empty",
+        blank="unknown",
+    ),
+    "n": _recipe_field("n", "n", 1, checks.MAX_ROWS),
+    "seed": _recipe_field("Seed", "seed", 0, checks.MAX_SEED)._replace(allowed=lambda lab: "whole, 0 to 4294967295"),
+    "spacing": Field(
+        "Spacing",
+        _spacing,
+        _put_spacing,
+        lambda lab, step: "even" if _spacing(lab) == "random" else "random",
+        lambda lab: "random or even",
+    ),
+    "degree": Field(
+        "Degree",
+        lambda lab: str(lab.degree_in_use),
+        lambda lab, text: replace(lab, degree=checks.whole("degree", text, 0, lab.max_degree)),
+        lambda lab, step: str(lab.degree_in_use + step),
+        lambda lab: f"whole, 0 to {lab.max_degree}",
+        edits_data=False,
+    ),
+    "validation": Field(
+        "Validate",
+        lambda lab: "" if lab.validation is None else str(lab.validation),
+        _put_validation,
+        _step_validation,
+        lambda lab: "a whole seed, or empty",
+        edits_data=False,
+        blank="off",
+    ),
+}
+
+
+def editable(lab: Lab) -> list[str]:
+    """The fields that Tab visits."""
+    if lab.recipe:
+        return [name for name, field in FIELDS.items() if not (lab.hidden and field.edits_data)]
+    return ["degree"] if lab.raw_data().sigma is not None else ["noise", "degree"]

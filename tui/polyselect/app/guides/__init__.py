@@ -1,0 +1,1 @@
+"""Activities that borrow the lab: lessons and the guessing game."""

@@ -1,0 +1,150 @@
+"""Reduces Textual's output, which repaints whole lines, to the cells that changed."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import split_graphemes
+
+CLEAR = "\x1b[2J"  # write this to have everything drawn again
+
+_TOKEN = re.compile(r"\x1b\[([0-9;]*)([Hm])|([^\x1b\n]+)|(\n)|(\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(?:\a|\x1b\\))")
+_MAYBE_WIDE = re.compile("[^ -~®-˿Ͱ-҂‐-‧←-⋿─-◼⠀-⣿]")
+_FORGETS = (CLEAR, "\x1b[?1049h")
+_COLOUR = re.compile(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+")
+
+
+class Pen(NamedTuple):
+    attributes: str = ""
+    foreground: str = "39"
+    background: str = "49"
+
+
+Cell = tuple[str, Pen]  # the text is empty in the second half of a wide character
+_UNKNOWN: Cell = ("\0", Pen())
+
+
+@lru_cache(maxsize=512)
+def _pens(codes: str) -> tuple[Pen, Pen]:
+    """The pen for these SGR codes, and the one for its blanks, whose foreground cannot be seen."""
+    attributes, foreground, background = [], "39", "49"
+    for code in _COLOUR.findall(codes):
+        number = int(code.partition(";")[0])
+        if 30 <= number <= 39 or 90 <= number <= 97:
+            foreground = code
+        elif 40 <= number <= 49 or number >= 100:
+            background = code
+        elif number:
+            attributes.append(code)
+    pen = Pen(";".join(attributes), foreground, background)
+    return pen, Pen("", "", background) if set(attributes) <= {"1", "2", "3"} else pen
+
+
+class Differ:
+    """`feed` it Textual's output, then `take` what the terminal needs."""
+
+    def __init__(self) -> None:
+        self._wanted: dict[int, list[Cell]] = {}
+        self._shown: dict[int, list[Cell]] = {}
+        self._changed: set[int] = set()
+        self._size = (0, 0)
+        self._row = self._column = 0  # where Textual is writing
+        self._codes = ""
+        self._pen: Pen | None = None  # what the terminal has
+        self._output: list[str] = []
+
+    def resize(self, columns: int, rows: int) -> None:
+        if (columns, rows) != self._size:
+            self._size = columns, rows
+            self._forget()
+
+    def feed(self, text: str) -> None:
+        for codes, command, run, newline, other in _TOKEN.findall(text):
+            if run:
+                self._put(run)
+            elif command == "m":
+                self._codes = codes
+            elif command:
+                row, _, column = codes.partition(";")
+                self._row, self._column = int(row or 1) - 1, int(column or 1) - 1
+            elif newline:
+                self._row, self._column = self._row + 1, 0
+            else:
+                self._pass_on(other)
+
+    def take(self) -> str:
+        self._draw()
+        output, self._output = "".join(self._output), []
+        return output
+
+    def _forget(self) -> None:
+        self._shown.clear()
+        self._changed.update(self._wanted)
+        self._pen = None
+
+    def _pass_on(self, sequence: str) -> None:
+        if sequence in _FORGETS:
+            self._output.append("\x1b[m" + sequence)
+            self._forget()
+            return
+        self._draw()
+        if sequence == "\x1b[?1049l":
+            self._output.append("\x1b[m")
+            self._forget()
+            self._changed.clear()  # until the alternate screen is back
+        self._output.append(sequence)
+
+    def _put(self, run: str) -> None:
+        pen, blank_pen = _pens(self._codes)
+        blank = (" ", blank_pen)
+        if _MAYBE_WIDE.search(run):
+            pieces = ([run[start:end], *[""] * (width - 1)] for start, end, width in split_graphemes(run)[0] if width)
+            cells = [blank if text == " " else (text, pen) for piece in pieces for text in piece]
+        else:
+            cells = [blank if text == " " else (text, pen) for text in run]
+        row = self._wanted.setdefault(self._row, [])
+        row += [_UNKNOWN] * (self._column - len(row))
+        row[self._column : self._column + len(cells)] = cells
+        self._column += len(cells)
+        self._changed.add(self._row)
+
+    def _draw(self) -> None:
+        columns, rows = self._size
+        drew = False
+        for number in sorted(self._changed):
+            wanted, shown = self._wanted[number][:columns], self._shown.get(number, [])
+            if number < rows and wanted != shown:
+                self._draw_row(number, wanted, shown)
+                self._shown[number], drew = wanted, True
+        self._changed.clear()
+        if drew and (self._row or self._column):  # input methods open at the cursor
+            self._output.append(f"\x1b[{self._row + 1};{self._column + 1}H")
+
+    def _draw_row(self, number: int, wanted: list[Cell], shown: list[Cell]) -> None:
+        if any(len(text) != 1 for text, _ in (*wanted, *shown)):
+            shown = []  # terminals disagree about wide characters, so positions among them cannot be trusted
+        output, at = self._output, -1
+        for column, (cell, old) in enumerate(zip(wanted, [*shown, *[_UNKNOWN] * len(wanted)], strict=False)):
+            if cell == old or cell is _UNKNOWN:
+                continue
+            if at != column:
+                output.append(f"\x1b[{number + 1};{column + 1}H" if at < 0 else f"\x1b[{column - at}C")
+            if cell[1] != self._pen:
+                self._take_up(cell[1])
+            output.append(cell[0])
+            at = column + 1
+
+    def _take_up(self, pen: Pen) -> None:
+        held = self._pen
+        if not pen.foreground:  # a blank: keep whatever cannot be seen
+            pen = pen._replace(foreground=held.foreground if held else "39")
+            pen = pen._replace(attributes="1") if held and held.attributes == "1" else pen
+        codes = []
+        if held is None or held.attributes != pen.attributes:
+            held, codes = Pen(), ["0", pen.attributes] if pen.attributes else ["0"]
+        codes += [new for new, old in zip(pen[1:], held[1:], strict=True) if new != old]
+        if codes:
+            self._output.append(f"\x1b[{';'.join(codes)}m")
+        self._pen = pen

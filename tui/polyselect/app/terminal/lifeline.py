@@ -1,0 +1,43 @@
+"""Ending promptly, with the work saved, on a signal or a dead connection."""
+
+from __future__ import annotations
+
+import os
+import signal
+import termios
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+_GRACE = 1.5  # seconds for an orderly exit
+
+
+class Lifeline:
+    def __init__(self, save: Callable[[], object], exit_app: Callable[[int], object]) -> None:
+        self._save, self._exit_app = save, exit_app
+        self._ending = threading.Lock()
+        self._restore: Callable[[], None] = lambda: None
+
+    def watch_signals(self) -> None:
+        modes = termios.tcgetattr(0)
+        self._restore = lambda: termios.tcsetattr(0, termios.TCSANOW, modes)
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+            signal.signal(number, lambda received, _: self._end(128 + received))
+
+    def connection_lost(self) -> None:
+        self._end(128 + signal.SIGHUP)
+
+    def _end(self, status: int) -> None:
+        if self._ending.acquire(blocking=False):
+            threading.Thread(target=self._see_it_through, args=(status,), daemon=True).start()
+
+    def _see_it_through(self, status: int) -> None:
+        """On a thread of its own, since the app may be stuck writing to a link that no longer drains."""
+        deadline = time.monotonic() + _GRACE
+        self._exit_app(status)
+        self._save()
+        time.sleep(max(0.0, deadline - time.monotonic()))
+        with suppress(termios.error):
+            self._restore()
+        os._exit(status)

@@ -1,0 +1,103 @@
+"""Results go to standard output; notes, progress and questions go to standard error."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from polyselect.core.checks import InputError
+from polyselect.core.progress import watched
+from polyselect.present.ascii import needs_ascii, to_ascii
+from polyselect.present.spans import Line, as_text, printable
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def emit(chunks: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again on exit
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise InputError(f"cannot write the output: {error.strerror}") from None
+
+
+def show_text(text: str) -> None:
+    emit([f"{text}\n".encode(sys.stdout.encoding, "replace")])
+
+
+def show(lines: Iterable[Line], ascii_only: bool = False) -> None:
+    """In colour on a terminal, in the terminal's own 16 so that it suits any background."""
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        text = "\n".join("".join(_coloured(printable(text), role) for text, role in line) for line in lines)
+    else:
+        text = as_text(lines)
+    show_text(to_ascii(text) if ascii_only or (sys.stdout.isatty() and needs_ascii()) else text)
+
+
+_CODES = {"title": 1, "worse": 31, "better": 32, "fresh": 32, "fit": 33, "warning": 33, "points": 35, "truth": 36}
+_CODES |= {
+    "baseline": 36,
+    "heat0-strong": 31,
+    "heat1-strong": 31,
+    "heat2-strong": 33,
+    "heat3-strong": 32,
+    "heat4-strong": 32,
+}
+
+
+def _coloured(text: str, role: str) -> str:
+    return f"\x1b[{_CODES[role]}m{text}\x1b[m" if role in _CODES else text
+
+
+def confirm(question: str, force: bool, refusal: str) -> None:
+    """Go on only with a yes, or --force."""
+    if force:
+        return
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        raise InputError(refusal)
+    print(printable(f"{question} [y/N] "), end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InputError("nothing was changed")
+
+
+def confirm_replacing(what: object, force: bool) -> None:
+    confirm(f"{what} exists. Replace it?", force, f"{what} exists: use --force to replace it")
+
+
+def target(name: str, force: bool, *endings: str) -> Path:
+    """A file that may be written."""
+    from polyselect.files import disk
+
+    path = disk.as_path(name)
+    disk.with_ending(path, *endings)
+    if os.path.lexists(path):
+        confirm_replacing(path, force)
+    return path
+
+
+@contextmanager
+def progress_shown() -> Iterator[None]:
+    """A percentage on the terminal, once the work has taken half a second."""
+    due, drawn = time.monotonic() + 0.5, False
+
+    def draw(fraction: float) -> None:
+        nonlocal due, drawn
+        if time.monotonic() > due and sys.stderr.isatty():
+            print(f"\rworking: {fraction:4.0%}", end="", file=sys.stderr, flush=True)
+            due, drawn = time.monotonic() + 0.2, True
+
+    try:
+        with watched(draw):
+            yield
+    finally:
+        if drawn:
+            print("\r" + " " * 14, end="\r", file=sys.stderr, flush=True)
