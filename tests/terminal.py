@@ -17,9 +17,20 @@ import pyte
 
 APP = [sys.executable, "-m", "polyselect"]
 KEYS = {
-    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r", "space": " ", "tab": "\t",
-    "escape": "\x1b", "backspace": "\x7f", "pageup": "\x1b[5~", "pagedown": "\x1b[6~", "ctrl+p": "\x10", "ctrl+z": "\x1a",
-}  # fmt: skip
+    "up": "\x1b[A",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "left": "\x1b[D",
+    "enter": "\r",
+    "space": " ",
+    "tab": "\t",
+    "escape": "\x1b",
+    "backspace": "\x7f",
+    "pageup": "\x1b[5~",
+    "pagedown": "\x1b[6~",
+    "ctrl+p": "\x10",
+    "ctrl+z": "\x1a",
+}
 _KEYBOARD_PROTOCOL = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")  # pyte would print these
 
 

@@ -145,10 +145,6 @@ def dispatch(app: LabApp, event: events.Key | events.Paste) -> None:
             raise InputError("to paste coordinates, press p first")
         return app.main.side.type(event.text[:100])
     key, character = event.key, event.character
-    if key.startswith("alt+"):  # Escape and a key that arrived together
-        sessions.back_out(app)
-        key = key.removeprefix("alt+")
-        character = key if len(key) == 1 else None
     name = character if character and character.isprintable() and key != "space" else key
     if app.main.too_small and name not in ("q", "ctrl+c", "ctrl+q", "ctrl+z"):
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
@@ -64,7 +65,8 @@ def write_assignment(assignment: Assignment, files: dict[str, str], folder: Path
         name = names[part.start]
         points, data = personal_data(secret, name, degrees, noise, n)
         answers = [select(data, criterion, search).degree for criterion, search in searches]
-        rows.append([name, files[name], truth_through(points).degree, *answers, noise, n, points_text(points), secret])
+        file = os.fsencode(files[name]).decode()  # as it is on disk, in any locale
+        rows.append([name, file, truth_through(points).degree, *answers, noise, n, points_text(points), secret])
     with disk.explained(f"cannot create {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
     disk.write(key, [b"\xef\xbb\xbf", csv_rows(rows)], private=True)  # Excel needs the mark to read names as UTF-8

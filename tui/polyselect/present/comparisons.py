@@ -43,7 +43,7 @@ def _fixed(value: float, decimals: int, below: float) -> str:
 
 
 def lack_of_fit_text(test: LackOfFit) -> str:
-    finding = "the curve misses more than repeats scatter" if test.p < SIGNIFICANCE else "no sign of a wrong shape"
+    finding = "the shape is wrong" if test.p < SIGNIFICANCE else "none detected"
     return (
         f"Lack of fit at degree {test.degree}: F({test.numerator_df}, {test.denominator_df}) = {test.f:.4g}, "
         f"p = {test.p:.3g}: {finding}."

@@ -12,7 +12,7 @@ import numpy as np
 from polyselect.core.checks import InputError, one_of
 from polyselect.core.dates import DAY
 from polyselect.core.fitting import Fit
-from polyselect.present.grid import roundest
+from polyselect.present.grid import round_numbers
 from polyselect.present.numbers import exact
 from polyselect.present.spans import Line, said
 
@@ -75,7 +75,8 @@ def _tolerance(fit: Fit) -> float:
 def _form(fit: Fit) -> _Series | _Product:
     low, high = fit.data.x_range
     half = (high - low) / 2 or 1.0
-    for centre, scale in ((0.0, 1.0), (roundest(low + half, half / 5), roundest(half, half / 5))):
+    middle, reach = (next(round_numbers(value, half / 5)) for value in (low + half, half))
+    for centre, scale in ((0.0, 1.0), (middle, reach)):
         coefficients = fit.powers.coefficients(centre, scale)
         if coefficients is not None:
             with np.errstate(all="ignore"):

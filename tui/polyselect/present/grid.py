@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from polyselect.core.dates import DAY, date_text
@@ -40,18 +41,21 @@ class Grid(NamedTuple):
 
     def coordinates(self, column: int, row: int) -> tuple[float, float]:
         """The roundest numbers that lie in the cell."""
-        return roundest(self.x(column), self.x(1) - self.x(0)), roundest(self.y(row), self.y(0) - self.y(1))
+        x = next(
+            (x for x in round_numbers(self.x(column), self.x(1) - self.x(0)) if self.cell(x, 0)[0] == column), None
+        )
+        y = next((y for y in round_numbers(self.y(row), self.y(0) - self.y(1)) if self.cell(0, y)[1] == row), None)
+        return self.x(column) if x is None else x, self.y(row) if y is None else y
 
 
-def roundest(centre: float, width: float) -> float:
-    """The number with the fewest digits that is less than half of `width` from `centre`."""
-    if width > 0:
-        coarse = -math.ceil(math.log10(width))
-        for digits in range(coarse, coarse + 3):
-            for candidate in (round(centre, digits), round(round(2 * centre, digits) / 2, digits + 1)):
-                if abs(candidate - centre) < 0.499 * width:
-                    return candidate + 0.0
-    return centre
+def round_numbers(centre: float, width: float) -> Iterator[float]:
+    """Numbers within half of `width` of `centre`, the roundest first."""
+    coarse = -math.ceil(math.log10(width)) if width > 0 else 17
+    for digits in range(coarse, coarse + 3):
+        for candidate in (round(centre, digits), round(round(2 * centre, digits) / 2, digits + 1)):
+            if abs(candidate - centre) < 0.501 * width:
+                yield candidate + 0.0
+    yield centre
 
 
 def ticks(low: float, high: float, most: int, clock: str = "") -> Ticks:

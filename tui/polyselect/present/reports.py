@@ -77,14 +77,16 @@ def _fenced(text: str, language: str = "") -> str:
 
 
 def _markdown_section(section: Section, ascii_only: bool) -> str:
+    def fenced(lines: list[Line]) -> str:
+        return _fenced(to_ascii(as_text(lines)) if ascii_only else as_text(lines))
+
     def block_text(block: Block) -> str:
         if isinstance(block, Chart):
             from polyselect.present.raster import captioned
 
-            text = as_text(captioned(block, _COLUMNS, 17, ascii_only))
-            return _fenced(to_ascii(text) if ascii_only else text)
+            return fenced(captioned(block, _COLUMNS, 17, ascii_only))
         if isinstance(block, Printout):
-            return f"{_fenced(as_text(block.lines))}\n\n{_fenced(printable(block.command), 'sh')}"
+            return f"{fenced(block.lines)}\n\n{_fenced(printable(block.command), 'sh')}"
         return _paragraph(block)
 
     parts = [f"## {_inert(section.title)}", _paragraph(section.subject), _paragraph(section.remark, "> ")]

@@ -31,8 +31,8 @@ def closing_lines(selection: Selection) -> list[Line]:
 
 
 def method_text(selection: Selection, data: Data) -> str:
-    noise = "from sigma" if data.sigma is not None else f"{data.noise:g}"
-    return f"{selection.name}, search {selection.search}, noise {noise if data.known_noise else 'estimated'}"
+    noise = "estimated" if not data.known_noise else "from sigma" if data.sigma is not None else f"{data.noise:g}"
+    return f"{selection.name}, search {selection.search}, noise {noise}"
 
 
 def statistic(fit: Fit, name: str, with_reason: bool = True) -> str:

@@ -119,7 +119,7 @@ def study_lines(study: Study) -> list[Line]:
     noise = "estimated" if plan.rules.estimate_noise else "known"
     lines = [
         said(f"True degree {study.true_degree}, search {plan.rules.search}, {plan.spacing} x, noise {noise}", "title"),
-        said(f"Each cell: {STUDY_KEY}, of {plan.repeats:,} experiments (each ±{margin:.1f} or better)"),
+        said(f"Each cell: {STUDY_KEY}, of {plan.repeats:,} experiments (±{margin:.1f} at most)"),
     ]
     for level in plan.noise if swept else [None]:
         across = (

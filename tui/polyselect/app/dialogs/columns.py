@@ -43,7 +43,7 @@ class Columns(Dialog):
 
     def _draw(self) -> None:
         layout = self._table.layout
-        count = max(2, (max(56, min(100, self.app.size.width * 9 // 10)) - 4) // (_CELL + 2))
+        count = max(2, (min(100, self.app.size.width) - 4) // (_CELL + 2))
         first = max(0, min(self._at - count // 2, len(layout.columns) - count))
         shown = layout.columns[first : first + count]
         role_at = {position: role for role, position in self._roles.items()}

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _PLAYERS = {"you": "You", "aic": "AIC", "bic": "BIC"}
 _TASK = (
-    "This data comes from a hidden polynomial. Try degrees with `+` and `-`, look at the residuals (`2`) or validate "
-    "(`v`), then press `enter` to commit to the degree shown."
+    "The truth is hidden. Try degrees with `+` and `-`, look at the residuals (`2`) or validate (`v`), then press "
+    "`enter` to commit to the degree shown."
 )
 
 

@@ -74,15 +74,18 @@ class Side(Panel):
             return
         self._drawn = key
         role, inner = "focus" if zone in FIELDS else "border", width - 4
-        divider = _Row(rule(said("Inspector", "title"), [], width, role, "├┤"), 5)
+        heading = said("Inspector", "title") + said("  noise est." * lab.estimate_noise, "warning")
+        divider = _Row(rule(heading, [], width, role, "├┤"), 5)
         rows = [*self._data_rows(lab, inner), divider, *self._inspector_rows(lab, inner)]
         while len(rows) > height - 2:
             rows.remove(min(rows, key=lambda row: row.need))
         rows += [_Row([], 0)] * (height - 2 - len(rows))
         self._fields_by_row = ["", *(row.field for row in rows), ""]
         method = self.figures.odds_method if self.figures else ""
-        about = said(f"{method}, degree {lab.recipe.truth.degree}", "dim") if method and lab.recipe else []
-        title = said("Data", "title") + (said(", noise estimated", "warning") if lab.estimate_noise else [])
+        about = said(f"{method} odds", "dim") if method else []
+        title = said("Data", "title")
+        if lab.points and not lab.hidden and lab.recipe:
+            title += said(f"  true degree {lab.recipe.truth.degree}", "truth")
         lines = [row.line if row is divider else walled([(" ", "text"), *row.line], width, role) for row in rows]
         self.show([rule(title, [], width, role, "╭╮"), *lines, rule([], about, width, role, "╰╯")], width)
 

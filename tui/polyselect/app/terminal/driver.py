@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import os
-import re
 import select
-import time
-from codecs import getincrementaldecoder
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
+from polyselect.app.terminal.decoder import InputDecoder
 from polyselect.app.terminal.differ import Differ
 from polyselect.present.ascii import to_ascii
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp
 
-_LEGACY_MOUSE = re.compile(rb"\x1b\[M(.)(.)(.)", re.DOTALL)
-_UNFINISHED_MOUSE = re.compile(rb"\x1b\[M.{0,2}\Z", re.DOTALL)
+_ESCAPE_DELAY = 0.05  # seconds in which the rest of a sequence may still arrive
 _MOUSE_MODES = ("1000", "1002", "1006")  # clicks and drags; reporting every movement would flood a slow link
 
 
@@ -47,15 +45,6 @@ class Wire:
                 pending = pending[os.write(self._descriptor, pending) :]
         except OSError:
             self._on_dead()
-
-
-def modern_mouse(match: re.Match[bytes]) -> bytes:
-    """A legacy mouse report in the SGR form. Its raw bytes are not UTF-8 past column 95."""
-    button, column, row = (byte[0] - 32 for byte in match.groups())
-    if button < 0 or column < 1 or row < 1:
-        return b""
-    released = button & 0b1100011 == 3
-    return b"\x1b[<%d;%d;%d%s" % (0 if released else button, column, row, b"m" if released else b"M")
 
 
 class SshDriver(LinuxDriver):
@@ -89,27 +78,23 @@ class SshDriver(LinuxDriver):
         super().stop_application_mode()
 
     def run_input_thread(self) -> None:
-        parser, decode = XTermParser(), getincrementaldecoder("utf-8")("replace").decode
-        held, last_input = b"", 0.0
+        parser, decoder = XTermParser(), InputDecoder()
         while not self.exit_event.is_set():
-            # Wake often only just after input, when a lone Escape may be waiting to be told from a sequence.
-            if select.select([self.fileno], [], [], 0.02 if time.monotonic() - last_input < 0.3 else 0.2)[0]:
-                try:
-                    received = os.read(self.fileno, 4096)
-                except OSError:
-                    received = b""
-                if not received:
-                    self._on_dead()
-                    return
-                last_input = time.monotonic()
-                data = _LEGACY_MOUSE.sub(modern_mouse, held + received)
-                cut = match.start() if (match := _UNFINISHED_MOUSE.search(data)) else len(data)
-                held = data[cut:]
-                if text := decode(data[:cut]):
-                    try:
-                        for event in parser.feed(text):
-                            self.process_message(event)
-                    except (ValueError, IndexError, OverflowError, ZeroDivisionError):
-                        parser = XTermParser()  # line noise that looked like a sequence
-            for event in parser.tick():
-                self.process_message(event)
+            if not select.select([self.fileno], [], [], _ESCAPE_DELAY if decoder.waiting else 0.2)[0]:
+                text = decoder.give_up()
+            elif received := self._read():
+                text = decoder.feed(received)
+            else:
+                return self._on_dead()
+            try:
+                for event in chain(parser.feed(text) if text else (), parser.tick()):
+                    self.process_message(event)
+            except (ValueError, IndexError, OverflowError, ZeroDivisionError):
+                parser = XTermParser()  # line noise that looked like a sequence
+        return None
+
+    def _read(self) -> bytes:
+        try:
+            return os.read(self.fileno, 4096)
+        except OSError:
+            return b""

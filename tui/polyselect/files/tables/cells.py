@@ -18,6 +18,7 @@ _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:(?:,[0-9]{2})+,[0-9]{3}|([ ',])[0
 _EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _FORTRAN = re.compile(r"(?<=[0-9.])[dD](?=[+-][0-9]+$)")
 _TYPOGRAPHY = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ", "\u200b\u200e\u200f\ufeff")
+_TYPOGRAPHY |= {ord(character) + 0xFEE0: ord(character) for character in "0123456789+-.,"}  # full-width forms
 _SWAP_MARKS = str.maketrans(".,", ",.")
 
 
@@ -35,7 +36,7 @@ def is_missing(cell: Cell) -> bool:
 
 def is_comment(cells: list[Cell]) -> bool:
     first = cells[0]
-    return isinstance(first, str) and first.lstrip().startswith(("#", "%", "//")) and not _is_error_code(first)
+    return isinstance(first, str) and first.lstrip().startswith(("#", "%", "//", "```")) and not _is_error_code(first)
 
 
 def _is_error_code(cell: str) -> bool:

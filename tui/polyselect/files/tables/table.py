@@ -50,6 +50,9 @@ class Table:
             del asked["weights"]
         chosen = {role: self._named(role, str(wanted)) for role, wanted in asked.items() if wanted is not None}
         free = [c for c in self.layout.columns if c.kind in ("number", "date") and c not in chosen.values()]
+        free = [column for column in free if column.name.lower() != "sigma"]
+        if sum(column.kind == "number" for column in free) == 1 and "y" not in chosen:
+            free.sort(key=lambda column: column.kind != "date")  # a date can only be x, wherever it stands
         for role in ("x", "y"):
             match = [column for column in free if column.name.lower() == role]
             if role not in chosen and match:

@@ -1,0 +1,149 @@
+"""Each lesson is played through, and each number in its text is checked against numpy or theory."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from polyselect.files import notebook, preferences
+from polyselect.files.lesson_files import lesson_paths, read_lesson
+
+
+class Check:
+    """The lab's data, worked out without the product's fitting, scoring or simulating."""
+
+    def __init__(self, user):
+        self.lab, self.data, self.log = user.lab, user.lab.data(), user.log
+
+    def curve(self, degree):
+        return np.polynomial.Chebyshev.fit(self.data.x, self.data.y, degree)
+
+    def rss(self, degree):
+        return np.sum((self.curve(degree)(self.data.x) - self.data.y) ** 2)
+
+    def fresh(self, degree):
+        fresh = self.lab.fit().validate(1).data
+        return np.sum((self.curve(degree)(fresh.x) - fresh.y) ** 2)
+
+    def aic(self, degree):
+        return self.rss(degree) / 0.01 + 35 * math.log(2 * math.pi * 0.01) + 2 * (degree + 1)
+
+    def weight(self, degree):
+        return 100 / sum(math.exp((self.aic(degree) - self.aic(other)) / 2) for other in range(2, 21))
+
+    def odds(self, penalty, x=None, noise=0.1, scale=1):
+        """Percent right under first-worse."""
+        x, degree = self.data.x if x is None else x, len(self.lab.points) - 1
+        truth = np.polynomial.Polynomial.fit(*np.array(self.lab.points).T, degree)
+        legendre = truth.convert([0, 1], np.polynomial.Legendre)
+        legendre.coef[-1] *= scale
+        q = np.linalg.qr(np.polynomial.legendre.legvander(2 * x - 1, degree))[0]
+        sizes, bar = np.einsum("...ij,...i->...j", q, legendre(x))[..., 1:] / noise, math.sqrt(penalty)
+        return 100 * np.mean(np.prod(norm.sf(bar - sizes) + norm.sf(bar + sizes), axis=-1)) * (1 - 2 * norm.sf(bar))
+
+    def rate(self, penalty, noise, n, scale=1):
+        """The same over random x. The study's own figure has sampling error, so it may differ by a point."""
+        return pytest.approx(self.odds(penalty, np.random.default_rng(0).random((2000, n)), noise, scale), abs=1.3)
+
+    def answer(self):
+        return int(re.findall(r"deems the answer DEGREE (\d+)", self.log)[-1])
+
+
+LN35 = math.log(35)
+# For each step: the keys that do it, and what its texts claim. Whole numbers that only name a setting are left out.
+PLAYS = {
+    "1-tour": [
+        ("right space", None), ("g up space", None), ("x u", None), ("tab 0 . 3 enter", lambda c: {"0.3": c.data.noise}),
+        ("+ +", None), ("b enter", lambda c: {"2": c.answer()}),
+    ],
+    "2-fitting": [
+        ("+", lambda c: {"2.73": c.rss(0), "0.252": c.rss(1)}), ("+ +", lambda c: {"0.248": c.rss(2), "0.223": c.rss(3)}),
+        ("2", None), ("+", lambda c: {"1.233": c.rss(1), "0.248": c.rss(2)}),
+        ("d 3 4 enter", lambda c: {"0": c.lab.fit().rss, "35": c.data.n}),
+    ],
+    "3-overfitting": [
+        ("+ + +", lambda c: {"3.294": c.rss(0), "1.233": c.rss(1), "0.248": c.rss(2), "0.223": c.rss(3)}),
+        ("d 8 enter", lambda c: {"0.203": c.rss(8)}), ("d 2 0 enter", lambda c: {"0.117": c.rss(20)}),
+        ("v", lambda c: {"0.117": c.rss(20), "7104": c.fresh(20)}),
+        ("d 2 enter", lambda c: {"0.248": c.rss(2), "0.434": c.fresh(2)}), ("4 d 1 enter", None),
+    ],
+    "4-aic-and-bic": [
+        ("a enter", lambda c: {"3": c.answer(), "2.58": 100 * (c.rss(2) - c.rss(3)), "-66.01": c.aic(2), "-66.59": c.aic(3)}),
+        ("b enter", lambda c: {"2": c.answer(), "3.56": LN35, "2.58": 100 * (c.rss(2) - c.rss(3))}),
+        ("3", lambda c: {"40%": c.weight(3), "30%": c.weight(2)}), ("r r r a enter", None),
+        ("", lambda c: {"84%": c.odds(2), "94%": c.odds(LN35)}),
+    ],
+    "5-first-worse": [
+        ("a enter", lambda c: {"0": c.answer()}), ("3", lambda c: {"263.4": c.aic(0), "-59.3": c.aic(2)}),
+        ("tab tab 1 0 0 0 enter", lambda c: {f"{p}%": c.odds(k, np.linspace(0, 1, 35)) for p, k in ((13, 2), (6, LN35))}),
+        ("s b enter", lambda c: {"2": c.answer()}),
+    ],
+    "6-noise-and-size": [
+        ("5", lambda c: {"0.1": c.data.noise, "84%": c.rate(2, 0.1, 35), "94%": c.rate(LN35, 0.1, 35)}),
+        ("right right up up space", None), ("a enter n o k enter", None),
+        ("n enter", lambda c: {"15%": pytest.approx(15.73, abs=1), "2%": 200 * norm.sf(math.log(300) ** 0.5)}),
+        ("n enter", lambda c: {"38%": c.rate(2, 1, 100), "15%": c.rate(math.log(100), 1, 100)}),
+    ],
+    "7-shape": [
+        ("g up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}), ("b enter n enter", None),
+        ("w n enter", lambda c: {"30%": 30, "61%": c.rate(2, 0.1, 35, 0.3), "83%": c.rate(2, 0.1, 100, 0.3)}),
+        ("a enter", lambda c: {"2": c.answer(), "19%": c.odds(2)}), ("s b enter n enter", lambda c: {"6": c.answer()}),
+        ("N w enter", None),
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("path", lesson_paths()[:7], ids=lambda path: path.stem)
+async def test_playing_a_lesson(launch, path):
+    lesson = read_lesson(path)
+    async with launch(lesson=lesson) as user:
+        for step, (keys, claims) in zip(lesson.steps, PLAYS[path.stem], strict=True):
+            guide = user.app.guide
+            assert (guide.done, len(guide.lines(80))) == (not keys, 4), step.text
+            await user.press(keys)
+            assert (guide.done, len(guide.lines(80))) == (True, 4), step.text
+            numbers = set(re.findall(r"-?\d+(?:\.\d+)?%?", f"{step.text} {step.done}"))
+            checked = claims(Check(user)) if claims else {}
+            assert {number for number in numbers if not number.isdigit()} <= checked.keys() <= numbers
+            for text, value in checked.items():
+                claimed = text.rstrip("%")
+                decimals = len(claimed.partition(".")[2])
+                assert float(claimed) == (round(value, decimals) if isinstance(value, int | float) else value), text
+            await user.press("enter")
+        assert user.app.guide is None
+        await user.sees("done")
+    assert len(notebook.read_all()[0]) == (3 if path.stem[0] in "67" else 0)
+
+
+async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
+    async with launch() as user:
+        await user.press("r r")
+        own = user.app.history
+        await user.press("? L down enter + enter r")
+        await user.sees("the scene changed")
+        await user.press("< q")
+        assert user.app.history == own
+        await user.press("? L down enter c")
+    async with launch() as user:
+        assert user.app.history == own
+        await user.press("? L")
+        await user.sees("at step 2 of 5")
+        await user.press("down enter")
+        await user.sees("choosing, 2/5")
+
+
+async def test_guessing_hides_the_truth_until_the_student_commits(launch):
+    async with launch() as user:
+        await user.press("? G")
+        truth = user.lab.recipe.truth.degree
+        for key in ("a", "m", "3", "4", "5", "w", "p", "g", "x", "S", "n", "X", "r", "u", "2", "1"):
+            await user.press(key)
+            assert user.app.screen is user.app.main
+            assert not re.search("◆|⠂ truth|true degree|Odds|RECALL", user.screen + user.log)
+        await user.press("+ " * truth + "enter")
+        await user.sees(f"Right! The true degree was {truth}")
+        await user.press("enter enter")
+        await user.sees("Not this time")
+    assert {"game you": 1, "game rounds": 2}.items() <= preferences.recall().items()

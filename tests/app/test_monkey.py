@@ -1,0 +1,67 @@
+"""Random keys, clicks, pastes and resizes through a real pty. POLYSELECT_FUZZ multiplies their number."""
+
+import os
+import random
+import signal
+from pathlib import Path
+
+import pytest
+
+from polyselect.files import autosave
+from tests.terminal import KEYS, Terminal
+
+EVENTS = 500 * int(os.environ.get("POLYSELECT_FUZZ", "1"))
+# Everything but what quits or suspends: q, ctrl+c, ctrl+q, ctrl+z, and the palette, which lists them.
+PRESSES = [*"hjklHJKLxgpcuUrR+-dvVabmsEwzZfeyiWXoOSnN?tG<>0123456789.,[]é数", "\x1b[Z", "\x1b[H", "\x1b[F", "\x0c"]
+PRESSES += [KEYS[name] for name in ("up", "down", "left", "right", "enter", "escape", "space", "tab", "backspace")] * 5
+PRESSES += ["1", "1", "\x1b?L\r", "\x1b?G", "\x1bO\r\r", "\x1bo\x1b[F\r", KEYS["pageup"], KEYS["pagedown"]]
+PASTES = [
+    "0,0 0.5,1e9 1,1",
+    "[/b]",
+    "1e-300",
+    "12345",
+    "a\nb\tc",
+    "x" * 5000,
+    "t.csv",
+    "out.md",
+    "--skip 1",
+    "2024-01-01",
+    "\u202e😀",
+]
+
+
+def random_event(generator, size):
+    kind = generator.random()
+    if kind < 0.03:
+        return f"\x1b[200~{generator.choice(PASTES)}\x1b[201~"
+    if kind < 0.13:
+        column, row = (generator.randint(1, limit) for limit in size)
+        return f"\x1b[<{generator.choice([0, 0, 2, 32, 64, 65])};{column};{row}{generator.choice('MMm')}"
+    return generator.choice(PRESSES)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_crash_hang_or_lost_work(seed):
+    generator, size = random.Random(seed + int(os.environ.get("POLYSELECT_FUZZ_SEED", "0"))), (80, 24)
+    # Deep enough that wandering upwards in the file picker stays in this test's folder.
+    folder = Path(*"d" * 30)
+    folder.mkdir(parents=True)
+    (folder / "t.csv").write_text("when,a,b\n2024-01-01,1,2\n2024-01-02,3,1\n2024-01-02,4,1\n2024-01-09,2,5\n")
+    with Terminal(cwd=folder) as terminal:
+        terminal.wait_for("Help")
+        for _ in range(EVENTS // 5):
+            if generator.random() < 0.04:
+                size = generator.choice([(80, 24), (80, 24), (60, 16), (160, 50), (97, 31), (20, 5)])
+                terminal.resize(*size)
+            os.write(terminal.fd, "".join(random_event(generator, size) for _ in range(5)).encode())
+            terminal.settle(0.004, 0.03, 1)
+            assert terminal.process.poll() is None, terminal.output[-9000:].decode(errors="replace")
+        terminal.resize(80, 24)
+        terminal.settle(1, 1, 60)
+        terminal.send("escape escape escape escape escape o").wait_for("New sketch")
+        terminal.send("\x1b[F up up up enter tab tab tab 4242 enter").wait_for("4242")
+        terminal.process.send_signal(signal.SIGTERM)
+        terminal.settle(1)
+        assert terminal.process.wait(10) == 143
+    work = [autosave.read(path) for path in autosave.stored()]
+    assert work[0].lab.recipe.seed == 4242

@@ -1,0 +1,185 @@
+"""The real program on a real pty."""
+
+import os
+import random
+import signal
+import sys
+import termios
+import time
+
+import pyte
+import pytest
+
+from polyselect.app.terminal.decoder import InputDecoder
+from polyselect.app.terminal.differ import Differ
+from polyselect.files import autosave
+from tests.terminal import APP, Terminal
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the pty driver needs Linux")
+
+
+def ended(terminal):
+    while terminal.process.poll() is None:
+        terminal.settle(0.05, 0.05)
+    terminal.settle(0.05, 0.05)
+    return terminal.process.returncode
+
+
+def restored(terminal):
+    output = terminal.output
+    modes = [(b"?1049h", b"?1049l"), (b"?1002h", b"?1002l"), (b"?25l", b"?25h"), (b"?2004h", b"?2004l")]
+    return termios.tcgetattr(terminal.fd) == terminal.modes_before and all(
+        output.rfind(on) < output.rfind(off) for on, off in modes
+    )
+
+
+def saved_seed():
+    return next((autosave.read(path).lab.recipe.seed for path in autosave.stored()), None)
+
+
+def test_the_main_job_typed_ahead_in_one_burst():
+    with Terminal() as terminal:
+        terminal.wait_for("q Quit").send("p 0,0 space 1,9 backspace 1 enter tab 0.01 escape b")
+        terminal.wait_for("RECALL: The polynomial that generated the data had DEGREE 1")
+        assert "BIC deems the answer DEGREE 1" in terminal.text()
+        assert (ended(terminal.send("q")), restored(terminal)) == (0, True)
+
+
+def test_a_table_on_standard_input_leaves_the_keyboard_working():
+    with Terminal(["sh", "-c", f"printf '1 2\\n2 4\\n3 6\\n' | {' '.join(APP)} -"]) as terminal:
+        terminal.wait_for("Degree 1 fits the data exactly").send("?").wait_for("Getting around")
+
+
+@pytest.mark.parametrize("controlling", [True, False], ids=["with SIGHUP", "without"])
+def test_a_dead_connection_ends_it_with_the_work_saved(controlling):
+    with Terminal(controlling=controlling) as terminal:
+        terminal.wait_for("q Quit").send("tab tab tab 777").wait_for("777")
+        terminal.hang_up()
+        assert terminal.process.wait(20) == 129
+    assert saved_seed() == 777
+
+
+def test_sigterm_saves_and_restores_the_terminal():
+    with Terminal() as terminal:
+        terminal.wait_for("q Quit").send("tab tab tab 777").wait_for("777").process.terminate()
+        assert (ended(terminal), restored(terminal), saved_seed()) == (143, True, 777)
+
+
+def test_a_crash_saves_and_restores_the_terminal():
+    broken = "from polyselect.app.actions import viewing; viewing.refit = None; import polyselect.__main__"
+    with Terminal([sys.executable, "-c", broken]) as terminal:
+        terminal.wait_for("q Quit").send("r f")
+        assert (ended(terminal), restored(terminal), saved_seed()) == (1, True, 2)
+
+
+def test_kill_9_at_any_moment_leaves_work_that_resumes():
+    generator, seed = random.Random(0), 1
+    for _ in range(8 * int(os.environ.get("POLYSELECT_FUZZ", "1"))):
+        with Terminal() as terminal:
+            terminal.wait_for(f" {seed} │").wait_for("q Quit").send("r")
+            while saved_seed() in (None, seed):
+                terminal.settle(0.01, 0.01)
+            for _ in range(generator.randrange(40)):
+                terminal.send("r").settle(0.01, 0.01)
+        assert saved_seed() > seed
+        seed = saved_seed()
+    assert len(autosave.stored()) == 1
+
+
+def test_a_full_disk_is_reported_and_the_old_work_survives():
+    with Terminal() as terminal:
+        assert ended(terminal.wait_for("q Quit").send("r q")) == 0
+    with Terminal(["prlimit", "--fsize=100", *APP], env={"PYTHONDONTWRITEBYTECODE": "1"}) as terminal:
+        terminal.wait_for("q Quit").send("r").wait_for("NOT SAVED").send("a enter").wait_for("RECALL")
+        ended(terminal.send("q"))
+        assert b"your latest work was not saved" in terminal.output
+    assert saved_seed() == 2
+
+
+def test_legacy_mouse_bytes_click_and_line_noise_is_survived():
+    with Terminal(size=(160, 40)) as terminal:
+        terminal.wait_for("q Quit")
+        os.write(terminal.fd, b"\x1b[M \x96*\x1b[M#\x96*\xff\xfe\x1b[99999999999u\x1b[<1;2M")
+        terminal.wait_for("true degree 3")
+        assert terminal.text().splitlines()[9][0x96 - 33] == "◆"
+
+
+def test_suspend_and_resume():
+    with Terminal(["bash", "--norc", "-i"], env={"HISTFILE": "/dev/null"}) as terminal:
+        terminal.send(" space ".join(APP) + " enter").wait_for("q Quit").send("ctrl+z").wait_for("Stopped")
+        assert terminal.output.rfind(b"?1049l") > terminal.output.rfind(b"?1049h")
+        terminal.screen.reset()
+        terminal.send("fg enter").wait_for("q Quit").send("b enter").wait_for("BIC deems")
+        terminal.send("q").settle(1)
+
+
+def test_a_stop_and_continue_from_outside_changes_nothing():
+    with Terminal() as terminal:
+        terminal.wait_for("q Quit").process.send_signal(signal.SIGSTOP)
+        time.sleep(0.1)
+        terminal.process.send_signal(signal.SIGCONT)
+        assert (ended(terminal.send("q")), restored(terminal)) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "env"),
+    [(["--ascii"], {}), ([], {"TERM": "linux"}), ([], {"LANG": "C"}), ([], {"LC_ALL": "en_US.ISO-8859-1"})],
+)
+def test_only_ascii_is_sent(words, env):
+    with Terminal([*APP, *words], env=env) as terminal:
+        terminal.wait_for("# points  o data")
+        for keys, text in [
+            ("3", "answers"),
+            ("5", "10,000 runs"),
+            ("S é数 enter", "Saved as e??"),
+            ("?", "Getting around"),
+        ]:
+            terminal.send(keys).wait_for(text)
+        assert terminal.output.isascii()
+
+
+@pytest.mark.parametrize(("env", "allowed"), [({"TERM": "xterm"}, 16), ({"NO_COLOR": "1"}, 0)])
+def test_fewer_colours(env, allowed):
+    with Terminal(env=env) as terminal:
+        terminal.wait_for("q Quit").send("5").wait_for("10,000 runs").send("o").wait_for("New sketch")
+        cells = [cell for line in terminal.screen.buffer.values() for cell in line.values()]
+        colours = {cell.fg for cell in cells} | {cell.bg for cell in cells}
+        assert b"8;5;" not in terminal.output
+        assert b"8;2;" not in terminal.output
+        assert len(colours) > 3 if allowed else (colours == {"default"} and any(cell.reverse for cell in cells))
+
+
+def test_few_bytes_for_a_key_and_none_when_idle():
+    with Terminal(size=(120, 40)) as terminal:
+        terminal.wait_for("q Quit").settle(1, 1)
+        assert 0 < terminal.press("right", 0.5)[0] < 200
+        for keys, text in (("tab", "type a value"), ("escape :", "Redo")):
+            terminal.send(keys).wait_for(text).settle(1, 1)
+            assert terminal.settle(1.2, 1.2)[0] == 0
+
+
+def test_the_differ_shows_what_textual_sent():
+    generator, differ = random.Random(0), Differ()
+    direct, reduced = pyte.Screen(30, 6), pyte.Screen(30, 6)
+    differ.resize(30, 6)
+    for _ in range(400):
+        frame = f"\x1b[{generator.randint(1, 6)};{generator.randint(1, 10)}H"
+        for _ in range(3):
+            codes = generator.choice(["1", "7", "4;31", "38;5;75;48;5;234", "1;97;44", "38;2;1;2;3"])
+            frame += f"\x1b[{codes}m{''.join(generator.choices('ab ⠒', k=generator.randint(1, 6)))}\x1b[0m"
+        differ.feed(frame)
+        pyte.Stream(direct).feed(frame)
+        pyte.Stream(reduced).feed(differ.take())
+        assert visible(reduced) == visible(direct)
+
+
+def visible(screen):
+    cells = (screen.buffer[row][column] for row in range(screen.lines) for column in range(screen.columns))
+    return [cell.bg if cell.data == " " and not (cell.reverse or cell.underscore) else cell for cell in cells]
+
+
+def test_input_reads_the_same_however_it_is_cut():
+    raw = "é".encode() + b"\x1b[M \x96*\x1b[A\x1bq\x1b[M#\x96*"
+    for cut in range(len(raw)):
+        decoder = InputDecoder()
+        assert decoder.feed(raw[:cut]) + decoder.feed(raw[cut:]) == "é\x1b[<0;118;10M\x1b[A\x1b[27uq\x1b[<0;118;10m"

@@ -1,0 +1,134 @@
+"""What an SSH user feels: the real app on a pty at 120×40, beside the same screen built the usual way."""
+
+import os
+import random
+import select
+import statistics
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from tests.benchmarks.measuring import ms, row
+from tests.terminal import APP, Terminal
+
+SIZE = 120, 40
+STOCK_APP = Path(__file__).with_name("stock_app.py")
+
+
+@contextmanager
+def started(command, setup=""):
+    with tempfile.TemporaryDirectory() as home, Terminal(command, SIZE, {"POLYSELECT_HOME": home}) as terminal:
+        while len("".join(terminal.text().split())) < 100:
+            _, last = terminal.settle(0.3, 0.3)
+        terminal.start = last - terminal.started
+        if setup:
+            terminal.send(setup).settle(1)
+        yield terminal
+
+
+def per_key(command, keys, setup=""):
+    """Median seconds to the last byte, and median bytes."""
+    with started(command, setup) as terminal:
+        replies = [terminal.press(key) for key in (keys.split() * 40)[:40]]
+    return statistics.median(seconds for _, seconds in replies), statistics.median(count for count, _ in replies)
+
+
+def start_and_memory(command):
+    with started(command) as terminal:
+        for key in ["right", "+", "r", "-"] * 3:
+            terminal.press(key, 0.05)
+        return terminal.start, terminal.memory_mb()
+
+
+def idle(setup):
+    with started(APP, setup) as terminal:
+        before = terminal.cpu_seconds()
+        return terminal.settle(5, 5, 5)[0], (terminal.cpu_seconds() - before) / 5 * 100
+
+
+def memory_growth():
+    keys, sizes = ["right", "+", "r", "-", "up", "g", "left", "down", "space", "a", "enter", "v", "2", "3", "1", "V", "u"], []
+    with started(APP) as terminal:
+        for index in range(12_000):
+            terminal.send(keys[index % len(keys)]).settle(0.001, 0.02)
+            if index in (1999, 11_999):
+                terminal.settle(0.5)
+                sizes.append(terminal.memory_mb("VmRSS"))
+    return sizes
+
+
+def held(keys, setup=""):
+    """Seconds from the last of 100 keys, at 50 a second, until the screen is at rest."""
+    with started(APP, setup) as terminal:
+        for key in keys[:-1]:
+            due = time.perf_counter() + 0.02
+            terminal.send(key)
+            while (left := due - time.perf_counter()) > 0:
+                terminal.settle(left, left, left)
+        return terminal.press(keys[-1], 0.15)[1]
+
+
+def classroom(copies=30, seconds=20):
+    """The delay to the last byte of each key's answer, with every copy pressing two keys a second."""
+    generator, keys = random.Random(0), ["right", "+", "r", "left", "-", "up", "r", "down"]
+    with ExitStack() as stack:
+        terminals = {t.fd: t for t in (stack.enter_context(started(APP)) for _ in range(copies))}
+        begun = time.perf_counter()
+        due = {fd: begun + generator.random() / 2 for fd in terminals}
+        counts, sent, answers = dict.fromkeys(terminals, 0), {}, {}
+        while (now := time.perf_counter()) < begun + seconds + 0.5:
+            for fd in terminals:
+                if due[fd] <= min(now, begun + seconds):
+                    counts[fd] += 1
+                    sent[fd] = time.perf_counter()
+                    terminals[fd].send(keys[(counts[fd] + fd) % len(keys)])
+                    due[fd], answers[fd, counts[fd]] = due[fd] + 0.5, float("inf")
+            for fd in select.select(list(terminals), [], [], 0.002)[0]:
+                os.read(fd, 1 << 16)
+                delay = time.perf_counter() - sent[fd]
+                # From 0.3 s on, what follows a first answer is the inspector's entry in the log.
+                if delay < 0.3 or answers[fd, counts[fd]] == float("inf"):
+                    answers[fd, counts[fd]] = delay
+        rollups = (Path(f"/proc/{t.process.pid}/smaps_rollup").read_text() for t in terminals.values())
+        memory = sum(int(text.split("\nPss:")[1].split()[0]) for text in rollups) / 1024 / copies
+    return sorted(answers.values()), memory
+
+
+def run(folder, python):
+    stocks, floor = [[python, STOCK_APP, kind] for kind in ("plotext", "plot")], [python, STOCK_APP, "floor"]
+    row("Key", "polyselect", "Best stock build", "Latency", "Bytes", heading=True)
+    small = {}
+    for name, keys, setup, stock_keys in [
+        ("Cursor", "right up left down", "", "right up left down"),
+        ("Degree", "+ + + - - -", "", "+ + + - - -"),
+        ("Moving a point", "right up left down", "g", "r"),
+        ("New seed", "r", "", "r"),
+    ]:
+        small[name] = seconds, count = per_key(APP, keys, setup)
+        best_seconds, best_count = map(min, zip(*(per_key(stock, stock_keys) for stock in stocks), strict=True))
+        figures = f"{ms(seconds)}, {count:,.0f} B", f"{ms(best_seconds)}, {best_count:,.0f} B"
+        row(name, *figures, f"{best_seconds / seconds:.1f}× lower", f"{best_count / count:.1f}× fewer")
+
+    row("Measure", "Result", heading=True)
+    rounds = [[start_and_memory(command) for command in (APP, floor)] for _ in range(7)]
+    (start, memory), (bare_start, bare_memory) = (
+        map(statistics.median, zip(*runs, strict=True)) for runs in zip(*rounds, strict=True)
+    )
+    row("Start to first full screen", f"{ms(start)}: {start / bare_start:.2f}× the app with no plot")
+    row("Peak memory", f"{memory:.0f} MB: {memory / bare_memory:.2f}× the app with no plot")
+    row("Memory over 10,000 keys", "{:.1f} MB before, {:.1f} MB after".format(*memory_growth()))
+    for name, setup in (("Idle", ""), ("Idle in a field", "tab")):
+        row(name, "{} bytes, {:.2f}% CPU".format(*idle(setup)))
+    lags = held(["right", "left"] * 50), held(["+"] * 30 + ["-", "+"] * 35), held(["r"] * 100), held(["r"] * 100, "3")
+    row("After a held key (cursor, degree, seed, seed in Scores)", ", ".join(map(ms, lags)))
+    for name, keys in (("Cursor", "right up left down"), ("Degree", "+ + + - - -")):
+        seconds, _ = per_key(APP, keys, "tab tab 100000 enter")
+        row(f"{name} key at n = 100,000", f"{ms(seconds)}: {seconds / small[name][0]:.2f}× that at n = 35")
+    delays, memory = classroom()
+    quick = sum(delay <= 0.1 for delay in delays) / len(delays)
+    row(
+        "30 copies, 2 keys a second each",
+        f"{quick:.1%} within 100 ms; 95% within {ms(delays[int(0.95 * len(delays))])}",
+    )
+    row("Memory for each of 30 copies (PSS)", f"{memory:.0f} MB")

@@ -1,0 +1,47 @@
+import json
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests run side by side
+
+import pytest
+
+from polyselect.cli.main import main
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own data folder and working folder."""
+    monkeypatch.setenv("POLYSELECT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name in ("NO_COLOR", "POLYSELECT_LESSONS", "LC_ALL", "LC_CTYPE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+class Commands:
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def run(self, *words):
+        status = main([str(word) for word in words])
+        self.out, self.err = self._capsys.readouterr()
+        return status
+
+    def text(self, *words):
+        assert self.run(*words) == 0, self.err
+        return self.out
+
+    def json(self, *words):
+        return json.loads(self.text(*words, "--json"), parse_constant=pytest.fail)
+
+    def refusal(self, *words):
+        assert self.run(*words) == 2
+        assert self.out == ""
+        return self.err.splitlines()[-1]
+
+
+@pytest.fixture
+def cli(capsys):
+    return Commands(capsys)

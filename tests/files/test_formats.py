@@ -1,0 +1,39 @@
+"""Files stored by each released format version must keep opening, whole."""
+
+import shutil
+
+import pytest
+
+import polyselect as ps
+from polyselect.core.lab import Lab
+from polyselect.core.recipe import Recipe
+from polyselect.files import autosave, library, notebook, preferences
+from polyselect.files.lesson_files import read_lesson
+from tests.references import DATA
+
+
+def test_version_1(home):
+    shutil.copytree(DATA / "formats" / "v1", home)
+    recipe = Recipe("0,0.2 0.3,0 1,1", 0.25, 6, 7, "even")
+
+    generated, measured = library.read("generated"), library.read("measured/σ")
+    assert (generated.recipe, generated.noise) == (recipe, 0.25)
+    assert generated.y == pytest.approx(ps.generate(**vars(recipe)).y, rel=1e-14)
+    assert [measured.x.tolist(), measured.y.tolist(), measured.sigma.tolist()] == [[1, 2, 4], [3, 5, 4], [1, 1, 2]]
+    assert measured.labels[:3] == ("day", "mass", "days")
+
+    (past,), work, (future,) = (history := autosave.read(*autosave.stored())).past, history.lab, history.future
+    assert past == Lab(Recipe("0,0.2 0.3,0 1,1", 0.1, 35, 1, "random"), window=(0, 1, -0.25, 1.25))
+    assert work == Lab(recipe, None, "draft", False, 3, 2, "all", "bic", True, "study", (0, 1, -1, 2), True, (1, 4))
+    assert future.samples.sigma.tolist() == [1, 1, 2]
+
+    (note,), problems = notebook.read_all()
+    assert (note.lab, note.remark, problems) == (work, "Degree 3 is too many.", [])
+    assert preferences.recall() == {"light": 1, "lesson A first tour": 2, "game rounds": 3}
+
+    (step,) = read_lesson(home / "lessons" / "sample.toml").steps
+    assert (step.scene.recipe, step.facts, step.deeds) == (
+        recipe,
+        {"degree": (1, 2), "view": "fit"},
+        {"aic", "degree 3"},
+    )

@@ -1,0 +1,128 @@
+import os
+import stat
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from numpy.testing import assert_array_equal
+
+import polyselect as ps
+from polyselect.core.history import History
+from polyselect.core.lab import Lab
+from polyselect.files import autosave, disk, library, notebook, preferences
+from tests.references import DATA, PARABOLA
+
+
+@pytest.mark.parametrize("options", [{}, {"sigma": "sigma"}, {"weights": "1/x"}, {"weights": "sigma", "noise": 2}])
+def test_a_data_set_file_keeps_everything(options):
+    data = ps.load(DATA / "calibration.csv", **options)
+    ps.save(data, "set.json")
+    again = ps.load("set.json")
+    assert_array_equal([again.x, again.y], [data.x, data.y])
+    assert again.labels[:3] == data.labels[:3]
+    assert ps.fit(again, 2).predict(30) == ps.fit(data, 2).predict(30)
+    with pytest.raises(ps.InputError, match="exists"):
+        ps.save(data, "set.json")
+
+
+def test_stored_samples_outrank_the_recipe():
+    ps.save(ps.generate(PARABOLA), "set.json")
+    Path("set.json").write_text(Path("set.json").read_text().replace('"seed":1', '"seed":2'))
+    assert_array_equal(Lab.of(ps.load("set.json"), "").data().y, ps.generate(PARABOLA).y)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version":1', '"version":2', "newer polyselect"),
+        ("]}\n", "", "not valid JSON"),
+        ('"y":[', '"z":[', "'y' is missing"),
+        ('"y":[', '"y":[null,', "damaged"),
+        ("polyselect data", "other", "not a polyselect data file"),
+    ],
+)
+def test_unusable_data_set_files_are_named(old, new, cause):
+    ps.save(ps.generate(PARABOLA), "set.json")
+    Path("set.json").write_text(Path("set.json").read_text().replace(old, new))
+    with pytest.raises(ps.InputError, match=cause):
+        ps.load("set.json")
+
+
+@pytest.mark.parametrize(
+    "name", ["LinearData_HiNoise_30pnts", "数据 α", "../../up", "/etc/x", "..", "-f", "a%2Fb", "[b]"]
+)
+def test_any_name_stays_inside_the_data_folder(name, home, tmp_path):
+    library.store(name, ps.load("cars"))
+    assert [path.parent for path in tmp_path.rglob("*.json")] == [home / "data"]
+    assert library.names() == [name]
+    assert library.read(name).n == 50
+    assert stat.S_IMODE(home.stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("name", ["", "  ", "a\nb", "a\0", "x" * 300])
+def test_unusable_names_are_refused(name):
+    with pytest.raises(ps.InputError, match="name"):
+        library.store(name, ps.load("cars"))
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    def until_the_disk_fills():
+        yield b"half"
+        raise OSError(28, "No space left on device")
+
+    disk.write(Path("file"), "old")
+    with pytest.raises(ps.InputError, match="no space left"):
+        disk.write(Path("file"), until_the_disk_fills())
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("file", "old")]
+
+
+def test_a_special_file_is_never_replaced():
+    os.mkfifo("pipe.csv")
+    with pytest.raises(ps.InputError, match="not a plain file"):
+        ps.save(ps.load("cars"), "pipe.csv", overwrite=True)
+
+
+def test_a_column_name_cannot_become_a_formula():
+    Path("in.csv").write_text("=cmd(),@y\n1,-2\n2,3\n")
+    ps.save(ps.load("in.csv"), "out.csv")
+    assert Path("out.csv").read_text().splitlines()[:2] == ["'=cmd(),'@y", "1.0,-2.0"]
+
+
+def seeded(seed):
+    return History(Lab()).advanced(Lab().with_recipe(seed=seed))
+
+
+def test_two_copies_keep_each_others_work():
+    first, second = autosave.Autosave(print), autosave.Autosave(print)
+    first.note(seeded(2))
+    first.flush()
+    assert second.resume() == seeded(2)
+    second.note(seeded(3))
+    first.note(seeded(4))
+    with pytest.raises(ps.InputError, match="running copy"):
+        autosave.discard(first.path)
+    assert (first.close(), second.close()) == (None, None)
+    assert {autosave.read(path).lab.recipe.seed for path in autosave.stored()} == {3, 4}
+
+
+def test_measured_samples_are_stored_once_and_dropped_when_unused(home):
+    saver, cars = autosave.Autosave(print), Lab.of(ps.load("cars"), "cars")
+    saver.note(History(cars).advanced(replace(cars, samples=cars.samples.with_noise(9))))
+    saver.flush()
+    assert len(list(home.rglob("*.samples"))) == 1
+    resumed = autosave.read(saver.path)
+    assert (resumed.lab.data().noise, resumed.undone().lab.data().noise) == (9, None)
+    saver.note(seeded(1))
+    saver.close()
+    assert not list(home.rglob("*.samples"))
+
+
+def test_damaged_notes_and_preferences_are_left_alone(home):
+    notebook.add(Lab(), "kept")
+    for path in (home / "notebook" / "0.json", home / "preferences.json"):
+        path.write_text("{")
+    notes, problems = notebook.read_all()
+    assert ([note.remark for note in notes], len(problems)) == (["kept"], 1)
+    with pytest.raises(ps.InputError, match="damaged"):
+        preferences.remember({"light": 1})
+    assert (home / "preferences.json").read_text() == "{"

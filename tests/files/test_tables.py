@@ -1,0 +1,207 @@
+import datetime
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+import polyselect as ps
+
+X, Y = [1, 2.5, 3], [-4.25, 1200.5, 6]
+
+SAME_TABLE = {
+    "clean": "x,y\n1,-4.25\n2.5,1200.5\n3,6\n",
+    "no header": "1,-4.25\n2.5,1200.5\n3,6",
+    "old Mac lines": "x,y\r1,-4.25\r2.5,1200.5\r3,6\r",
+    "tabs": "time (s)\tmass, dry\n1\t-4.25\n2.5\t1200.5\n3\t6\n",
+    "aligned": "  x     y\n  1   -4.25\n2.5 \t1200.5\n  3       6\n",
+    "spaces in names": "time s   mass g\n1 -4.25\n2.5 1200.5\n3 6\n",
+    "decimal commas": "x;y\n1;-4,25\n2,5;1.200,5\n3;6\n",
+    "decimal commas and spaces": "1 -4,25\n2,5 1200,5\n3 6,0\n",
+    "quoted decimal commas": 'x,y\n1,"-4,25"\n"2,5","1200,5"\n3,6\n',
+    "thousands": 'x,y\n1,-4.25\n2.5,"1,200.5"\n3,6\n',
+    "title and comments": 'Run 1 of 2, "rig A\n\n# 5" probe\nx,y\n1,-4.25\n# pause\n2.5,1200.5\n3,6\n'.replace(
+        ', "rig', " rig"
+    ),
+    "metadata": "Operator,AB\nTemperature,25\n\nx,y\n1,-4.25\n2.5,1200.5\n3,6\n",
+    "units row": "time,mass\n(s),(g)\n1,-4.25\n2.5,1200.5\n3,6\n",
+    "empty rows and padding": ",,,\n,x,y,\n,1,-4.25,\n,,,\n,2.5,1200.5,\n,3,6,\n\n",
+    "typographic minus": "x,y\n1,−4.25\n2.5,1\u202f200.5\n3,6\n",
+    "pandas": ",a,b\n0,1,-4.25\n1,2.5,1200.5\n2,3,6\n",
+    "pandas without names": ",0,1\n0,1,-4.25\n1,2.5,1200.5\n2,3,6\n",
+    "R csv": '"","a","b"\n"1",1,-4.25\n"2",2.5,1200.5\n"3",3,6\n',
+    "R table": '"a" "b"\n"1" 1 -4.25\n"2" 2.5 1200.5\n"3" 3 6\n',
+    "savetxt": "# a b\n1.0e+00 -4.25e+00\n2.5e+00 1.2005e+03\n3e+00 6e+00\n",
+    "labels": 'name,a,b,note\nNew York,1,-4.25,\nB,2.5,1200.5,"two\nlines"\nC,3,6,ok\n',
+    "named columns out of order": "id,y,x\n7,-4.25,1\n8,1200.5,2.5\n9,6,3\n",
+    "missing values": "x,y\n0,\n1,-4.25\n#N/A,3\n2.5,1200.5\n9,NA\n3,6\n7,nan\n8\n",
+    "markdown": "| x | y |\n|---|---|\n| 1 | -4.25 |\n| 2.5 | 1200.5 |\n| 3 | 6 |\n",
+    "full-width digits in a fence": "```\nx,y\n１,－４．２５\n2.5,1200.5\n3,6\n```\n",
+    "sigma first": "sigma,a,b\n1,1,-4.25\n1,2.5,1200.5\n1,3,6\n",
+    "excel hint": "sep=;\nx;y\n1;-4.25\n2.5;1200.5\n3;6\n",
+}
+
+
+def load(text, encoding="utf-8", /, **options):
+    Path("table.csv").write_bytes(text.encode(encoding))
+    return ps.load("table.csv", **options)
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_a_table_however_it_was_saved(form):
+    data = load(SAME_TABLE[form])
+    assert (data.x.tolist(), data.y.tolist()) == (X, Y)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(encoding):
+    assert load("Température °C;Débit µl\r\n1;2,5\r\n2;3,5\r\n", encoding).labels[:2] == ("Température °C", "Débit µl")
+
+
+def test_another_encoding_by_name():
+    assert load("время,масса\n1,2\n2,3\n", "koi8-r", encoding="koi8-r").labels.y == "масса"
+
+
+def test_the_note_says_what_was_used():
+    assert load("a,b,c\n1,2,3\n2,,4\n3,4,\n").labels.note == (
+        "Used 2 rows of table.csv: x = 'a', y = 'b'. Left out 1 with a missing value. Not used: 'c'."
+    )
+    assert load("a,b,c\n1,2,3\n2,5,4\n", x="C", y=1).x.tolist() == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "holds no data"),
+        ("x,y\n", "no row with two numbers"),
+        ("x\n1\n2\n", "no row with two numbers"),
+        ("x,y\n1,2\n2,oops\n3,4\n", r"line 3, column 2 \('y'\): 'oops' is not a number"),
+        ("x,y\n1,oops\n2,3\n3,4\n", "line 2, column 2"),
+        ("1,oops\n2,3\n3,4\n", "line 1, column 2.*--skip 1"),
+        ("x,y\n1,2\n2,3\nTotal,5\n", "line 4, column 1"),
+        ("x,y\n1,2\nx,y\n3,4\n", "line 3, column 1"),
+        ("x,y\n1,2\n2,inf\n", "line 3, column 2"),
+        ("x,y\n1,2\n2,1e999\n", "line 3, column 2"),
+        ("x,y\n1,2\n2,1_0\n", "line 3, column 2"),
+        ("a,b,c\n1,2 kg,3\n2,3 kg,4\n", "line 2, column 2"),
+        ("x,y\n1,5,2,5\n2,5,3,5\n", "decimal"),
+        ("x,y\n1,2\n2,3\n3,1,200\n", "line 4: 3 cells"),
+        ("a b c\n1 2 3\n2 4\n3 4 5\n", "line 3: 2 cells"),
+        ("x;y\n1;1.234\n2;950\n", "--decimal"),
+        ('x,y\n1,"1,234"\n2,950\n', "--decimal"),
+        ("x,y\n01/02/2024,1\n03/02/2024,2\n", "--dates dmy or --dates mdy"),
+        ("x,y\n20240130,1\n20240131,2\n20240201,2\n", "--dates ymd or --dates none"),
+        ("x,y\n2024-01-30,1\n2024-02-30,2\n2024-03-01,2\n", "line 3.*not a date"),
+        (",v\n0,5\n1,7\n", "--x 1"),
+        ('x,y,note\n1,2,"open\n2,3,a\n3,4,b\n', "quotation mark"),
+    ],
+)
+def test_what_cannot_be_read_is_named(text, cause):
+    with pytest.raises(ps.InputError, match=cause):
+        load(text)
+
+
+def test_options_settle_what_is_ambiguous():
+    assert load("x;y\n1;1.234\n2;950\n", decimal="comma").y.tolist() == [1234, 950]
+    assert load("x;y\n1;1.234\n2;950\n", decimal="point").y.tolist() == [1.234, 950]
+    assert np.diff(load("x,y\n01/02/2024,1\n03/02/2024,2\n", dates="dmy").x) == 2
+    assert np.diff(load("x,y\n01/02/2024,1\n03/02/2024,2\n", dates="mdy").x) == 60
+    assert np.diff(load("x,y\n20240131,1\n20240201,2\n", dates="ymd").x) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "clock", "expected"),
+    [
+        ("1970-01-02", "1970-02-01", "days", [1, 31]),
+        ("02.01.1970", "01.02.1970", "days", [1, 31]),
+        ("1/2/1970", "1/13/1970", "days", [1, 12]),
+        ("2 Jan 1970", "01-Feb-1970", "days", [1, 31]),
+        ("1970-01-01T01:00:00Z", "1970-01-01T03:00:00.5+01:00", "seconds", [3600, 7200.5]),
+        ("1970-01-01 12:30 AM", "1970-01-01 1:00 PM", "seconds", [1800, 46800]),
+    ],
+)
+def test_dates_as_x(first, second, clock, expected):
+    data = load(f"when,y\n{first},1\n{second},2\n")
+    assert (data.labels.clock, data.x.tolist()) == (clock, expected)
+
+
+def test_a_date_is_x_wherever_it_stands():
+    assert load("level,day\n5,1970-01-02\n7,1970-01-03\n").x.tolist() == [1, 2]
+
+
+def test_a_date_and_time_are_one_cell_among_spaces():
+    assert load("1970-01-01 00:01:00 5\n1970-01-01 00:02:00 7\n").x.tolist() == [60, 120]
+
+
+def test_long_tables_keep_every_row_and_line_number():
+    rows = [f"{i};{i},5" for i in range(60_000)]
+    rows[45_000] = "45000;"
+    data = load("x;y\n" + "\n".join(rows))
+    assert data.n == 59_999
+    assert (data.y - data.x == 0.5).all()
+    rows[50_000] = "50000;bad"
+    with pytest.raises(ps.InputError, match="line 50002, column 2"):
+        load("x;y\n" + "\n".join(rows))
+
+
+def test_too_many_rows_are_refused():
+    with pytest.raises(ps.InputError, match="limit of 5,000,000 rows"):
+        load("1,2\n" * 5_100_000)
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    for index, rows in enumerate(sheets):
+        sheet = book.create_sheet(f"Run {index}") if index else book.active
+        for row in rows:
+            sheet.append(row)
+    book.save("book.xlsx")
+    return book
+
+
+def test_workbooks():
+    table = [["Title"], [], [None, "day", "mass"], *([None, datetime.date(1970, 1, 1 + i), y] for i, y in enumerate(Y))]
+    workbook([["Read me"]], table, [[1, "2,5"], [2, 1.234], [3, "oops"]])
+    data = ps.load("book.xlsx")
+    assert (data.x.tolist(), data.y.tolist(), data.labels[:3]) == ([0, 1, 2], Y, ("day", "mass", "days"))
+    assert "sheet 'Run 1' of 3" in data.labels.note
+    with pytest.raises(ps.InputError, match="line 3, column 2"):
+        ps.load("book.xlsx", sheet="run 2")
+
+
+def test_a_workbooks_error_cells_are_not_passed_over():
+    workbook([[None, 1, 2], [None, 2, "#N/A"], [None, 3, 4]])
+    assert "Left out 1" in ps.load("book.xlsx").labels.note
+    workbook([["Read me"]], [[None, 1, 2], [None, 2, 3], [None, 3, "#DIV/0!"]])
+    with pytest.raises(ps.InputError, match="line 3, column 3: '#DIV/0!' is not a number"):
+        ps.load("book.xlsx")
+
+
+def test_oversized_and_broken_workbooks_are_refused():
+    book = workbook([[1, 2], [3, 4]])
+    book.active["XFD1048576"] = 1
+    book.save("book.xlsx")
+    with pytest.raises(ps.InputError, match="spans over 12,000,000 cells"):
+        ps.load("book.xlsx")
+    Path("cut.xlsx").write_bytes(Path("book.xlsx").read_bytes()[:999])
+    with pytest.raises(ps.InputError, match="cannot be read as an xlsx"):
+        ps.load("cut.xlsx")
+    with (
+        zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb,
+        bomb.open("a", "w") as member,
+    ):
+        for _ in range(31):
+            member.write(bytes(10**7))
+    with pytest.raises(ps.InputError, match="unpacks to over 300 MB"):
+        ps.load("bomb.xlsx")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_what_is_saved_as_csv_reads_back_exactly(seed):
+    generator = random.Random(seed)
+    x, y = ([generator.uniform(-9, 9) * 10.0 ** generator.randint(-30, 30) for _ in range(50)] for _ in "xy")
+    ps.save(ps.Data(x, y), "out.csv")
+    data = ps.load("out.csv")
+    assert (data.x.tolist(), data.y.tolist()) == (x, y)

@@ -1,0 +1,91 @@
+"""What is exported is evaluated, and must reproduce the fit."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import polyselect as ps
+from tests.references import DATA, PARABOLA
+
+CASES = [("cars", 0), ("cars", 2), ("uspop", 2), ("uspop", 6), ("pressure", 9)]
+CASES += [
+    (DATA / "hard" / f"{name}.csv", degree) for name in ("years", "timestamps", "y_offset") for degree in (3, 12, 30)
+]
+CASES += [(DATA / "hard" / "log_spaced.csv", 20)]
+
+
+def in_python(code, x):
+    exec(code, scope := {})
+    return scope["f"](x)
+
+
+def in_text(text, x):
+    scope = {"x": x}
+    for line in reversed(text.replace("^", "**").replace("where ", "").splitlines()):
+        exec(line, scope)
+    return scope["y"]
+
+
+def in_latex(latex, x):
+    text = re.sub(r" \\times 10\^\{(-?\d+)\}", r"e\1", latex).replace(r", \quad ", "\n")
+    text = re.sub(r"\\frac\{(.*)\}\{(.*)\}", r"(\1)/\2", text).replace(r"\,", "*").replace(r"\cdot", "*")
+    return in_text(text.replace("{", "").replace("}", ""), x)
+
+
+def in_spreadsheet(formula, x):
+    """Spreadsheets keep 15 digits of each number."""
+    cut = re.sub(r"(?<![A\d])\d[\d.]*(E[+-]\d+)?", lambda match: f"{float(match[0]):.15g}", formula)
+    return eval(cut[1:].replace("^", "**"), {"A2": x})
+
+
+def in_program(command, script):
+    def evaluate(code, x):
+        Path("script").write_text(script.format(code=code, x=", ".join(map(repr, x.tolist()))))
+        return np.array(subprocess.run([*command, "script"], capture_output=True, text=True).stdout.split(), float)
+
+    return pytest.param(evaluate, marks=pytest.mark.skipif(not shutil.which(command[0]), reason=f"no {command[0]}"))
+
+
+def reproduces(language, evaluate):
+    for source, degree in CASES:
+        fit = ps.fit(ps.load(source), degree)
+        if language == "spreadsheet" and "log_spaced" in str(source):  # it turns on the 16th digit of x
+            with pytest.raises(ps.InputError, match="cannot reproduce"):
+                ps.equation(fit, language)
+            continue
+        x = fit.data.x[:40]
+        error = np.abs(evaluate(ps.equation(fit, language), x) - fit(x)).max()
+        assert error < 1e-9 * np.ptp(fit.data.y) + 4e-14 * np.abs(fit.data.y).max(), (source, degree)
+
+
+@pytest.mark.parametrize(
+    ("language", "evaluate"),
+    [("python", in_python), ("text", in_text), ("latex", in_latex), ("spreadsheet", in_spreadsheet)],
+)
+def test_formulas(language, evaluate):
+    reproduces(language, evaluate)
+
+
+@pytest.mark.parametrize("evaluate", [in_program(["Rscript"], "{code}\ncat(sprintf('%.17g', f(c({x}))))")])
+def test_r(evaluate):
+    reproduces("r", evaluate)
+
+
+@pytest.mark.parametrize("evaluate", [in_program(["octave-cli", "-q"], "{code}\nprintf('%.17g ', f([{x}]))")])
+def test_matlab(evaluate):
+    reproduces("matlab", evaluate)
+
+
+def test_plain_powers_where_they_are_enough():
+    assert "u" not in ps.equation(ps.fit(ps.generate(PARABOLA), 3))
+    assert "where u = (x - 1880)/90" in ps.equation(ps.fit(ps.load("uspop"), 6))
+
+
+def test_a_spreadsheet_formula_takes_the_sheets_own_dates():
+    Path("days.csv").write_text("day,y\n2024-01-01,0\n2024-01-02,10\n2024-01-04,30\n")
+    formula = ps.equation(ps.fit(ps.load("days.csv"), 1), "spreadsheet")
+    assert in_spreadsheet(formula, 45292 + 2) == pytest.approx(20)  # 45292 is 2024-01-01
