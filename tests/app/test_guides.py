@@ -55,44 +55,63 @@ LN35 = math.log(35)
 # For each step: the keys that do it, and what its texts claim. Whole numbers that only name a setting are left out.
 PLAYS = {
     "1-tour": [
-        ("right space", None), ("g up space", None), ("x u", None), ("tab 0 . 3 enter", lambda c: {"0.3": c.data.noise}),
-        ("+ +", None), ("b enter", lambda c: {"2": c.answer()}),
+        ("right space", None),
+        ("g up space", None),
+        ("x u", None),
+        ("tab 0 . 3 enter", lambda c: {"0.3": c.data.noise}),
+        ("+ +", None),
+        ("b enter", lambda c: {"2": c.answer()}),
     ],
     "2-fitting": [
-        ("+", lambda c: {"2.73": c.rss(0), "0.252": c.rss(1)}), ("+ +", lambda c: {"0.248": c.rss(2), "0.223": c.rss(3)}),
-        ("2", None), ("+", lambda c: {"1.233": c.rss(1), "0.248": c.rss(2)}),
+        ("+", lambda c: {"2.73": c.rss(0), "0.252": c.rss(1)}),
+        ("+ +", lambda c: {"0.248": c.rss(2), "0.223": c.rss(3)}),
+        ("2", None),
+        ("+", lambda c: {"1.233": c.rss(1), "0.248": c.rss(2)}),
         ("d 3 4 enter", lambda c: {"0": c.lab.fit().rss, "35": c.data.n}),
     ],
     "3-overfitting": [
         ("+ + +", lambda c: {"3.294": c.rss(0), "1.233": c.rss(1), "0.248": c.rss(2), "0.223": c.rss(3)}),
-        ("d 8 enter", lambda c: {"0.203": c.rss(8)}), ("d 2 0 enter", lambda c: {"0.117": c.rss(20)}),
+        ("d 8 enter", lambda c: {"0.203": c.rss(8)}),
+        ("d 2 0 enter", lambda c: {"0.117": c.rss(20)}),
         ("v", lambda c: {"0.117": c.rss(20), "7104": c.fresh(20)}),
-        ("d 2 enter", lambda c: {"0.248": c.rss(2), "0.434": c.fresh(2)}), ("4 d 1 enter", None),
+        ("d 2 enter", lambda c: {"0.248": c.rss(2), "0.434": c.fresh(2)}),
+        ("4 d 1 enter", None),
     ],
     "4-aic-and-bic": [
-        ("a enter", lambda c: {"3": c.answer(), "2.58": 100 * (c.rss(2) - c.rss(3)), "-66.01": c.aic(2), "-66.59": c.aic(3)}),
+        (
+            "a enter",
+            lambda c: {"3": c.answer(), "2.58": 100 * (c.rss(2) - c.rss(3)), "-66.01": c.aic(2), "-66.59": c.aic(3)},
+        ),
         ("b enter", lambda c: {"2": c.answer(), "3.56": LN35, "2.58": 100 * (c.rss(2) - c.rss(3))}),
-        ("3", lambda c: {"40%": c.weight(3), "30%": c.weight(2)}), ("r r r a enter", None),
+        ("3", lambda c: {"40%": c.weight(3), "30%": c.weight(2)}),
+        ("r r r a enter", None),
         ("", lambda c: {"84%": c.odds(2), "94%": c.odds(LN35)}),
     ],
     "5-first-worse": [
-        ("a enter", lambda c: {"0": c.answer()}), ("3", lambda c: {"263.4": c.aic(0), "-59.3": c.aic(2)}),
-        ("tab tab 1 0 0 0 enter", lambda c: {f"{p}%": c.odds(k, np.linspace(0, 1, 35)) for p, k in ((13, 2), (6, LN35))}),
+        ("a enter", lambda c: {"0": c.answer()}),
+        ("3", lambda c: {"263.4": c.aic(0), "-59.3": c.aic(2)}),
+        (
+            "tab tab 1 0 0 0 enter",
+            lambda c: {f"{p}%": c.odds(k, np.linspace(0, 1, 35)) for p, k in ((13, 2), (6, LN35))},
+        ),
         ("s b enter", lambda c: {"2": c.answer()}),
     ],
     "6-noise-and-size": [
         ("5", lambda c: {"0.1": c.data.noise, "84%": c.rate(2, 0.1, 35), "94%": c.rate(LN35, 0.1, 35)}),
-        ("right right up up space", None), ("a enter n o k enter", None),
+        ("right right up up space", None),
+        ("a enter n o k enter", None),
         ("n enter", lambda c: {"15%": pytest.approx(15.73, abs=1), "2%": 200 * norm.sf(math.log(300) ** 0.5)}),
         ("n enter", lambda c: {"38%": c.rate(2, 1, 100), "15%": c.rate(math.log(100), 1, 100)}),
     ],
     "7-shape": [
-        ("g up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}), ("b enter n enter", None),
+        ("g up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}),
+        ("b enter n enter", None),
         ("w n enter", lambda c: {"30%": 30, "61%": c.rate(2, 0.1, 35, 0.3), "83%": c.rate(2, 0.1, 100, 0.3)}),
-        ("a enter", lambda c: {"2": c.answer(), "19%": c.odds(2)}), ("s b enter n enter", lambda c: {"6": c.answer()}),
+        ("a enter", lambda c: {"2": c.answer(), "19%": c.odds(2)}),
+        ("s b enter n enter", lambda c: {"6": c.answer()}),
         ("N w enter", None),
     ],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("path", lesson_paths()[:7], ids=lambda path: path.stem)

@@ -13,7 +13,7 @@ from tests.benchmarks.measuring import ms, row
 from tests.terminal import APP, Terminal
 
 SIZES = 35, 10_000, 1_000_000
-BUSY = re.compile(r"working|% done|esc Cancel|…")
+BUSY = re.compile(r"working|% done|(?m:^ [A-Z].* esc Cancel)| … │")
 # Python, the command, and the app's keys: those before "|" only prepare.
 FEATURES = {
     "generate": ("ps.generate(points, n=n)", "generate --points {points} --n {n} -o out.csv -f", "| r"),
@@ -33,11 +33,19 @@ FEATURES = {
     "odds": ("ps.odds(data)", "odds set.json", "| s"),
     "scores": ("ps.compare(data)", "select set.json --compare", "| 3"),
     "repeats": ("ps.repeats(data)", "repeats set.json", "| 4"),
-    "study": ("ps.study(points, 0.1, n, repeats=repeats)", "study --points {points} --noise 0.1 --n {n} --repeats {repeats}", "| 5"),
+    "study": (
+        "ps.study(points, 0.1, n, repeats=repeats)",
+        "study --points {points} --noise 0.1 --n {n} --repeats {repeats}",
+        "| 5",
+    ),
     "load": ("ps.load('set.csv')", "select set.csv --max-degree 0", "O / set.csv | enter enter"),
-    "save": ("ps.save(data, 'out.json', overwrite=True)", "generate --points {points} --n {n} --save a -f", "S b | enter"),
+    "save": (
+        "ps.save(data, 'out.json', overwrite=True)",
+        "generate --points {points} --n {n} --save a -f",
+        "S b | enter",
+    ),
     "report": ("ps.report(data, format='html')", "report set.json -o out.html -f", "X down down down enter | enter"),
-}  # fmt: skip
+}
 IN_PYTHON = """
 import time, polyselect as ps
 [getattr(ps, name) for name in ps.__all__]
@@ -75,6 +83,7 @@ def in_app(keys, is_run):
             first = first or time.perf_counter() - sent
             answered = sent
             while True:
+                assert time.perf_counter() < sent + 60, terminal.text()
                 count, last = terminal.settle(0.1, 0.1, 0.1)
                 answered = last if count else answered
                 if "BASELINE" in terminal.text() if is_run else not (count or BUSY.search(terminal.text())):

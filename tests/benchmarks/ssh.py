@@ -48,7 +48,8 @@ def idle(setup):
 
 
 def memory_growth():
-    keys, sizes = ["right", "+", "r", "-", "up", "g", "left", "down", "space", "a", "enter", "v", "2", "3", "1", "V", "u"], []
+    lap, sizes = "right + r - up g left down space a enter v 2 3 1 V u", []
+    keys = lap.split()
     with started(APP) as terminal:
         for index in range(12_000):
             terminal.send(keys[index % len(keys)]).settle(0.001, 0.02)

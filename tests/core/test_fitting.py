@@ -64,7 +64,7 @@ def test_degree_20_overfits_and_34_interpolates():
     data = ps.generate(PARABOLA)
     assert ps.fit(data, 20).validate(1).rss > 100 * ps.fit(data, 2).validate(1).rss
     assert_allclose(ps.fit(data, 34)(data.x), data.y, atol=1e-12)
-    with pytest.raises(ps.InputError, match="from 0 to 34.*35 distinct x"):
+    with pytest.raises(ps.InputError, match=r"from 0 to 34.*35 distinct x"):
         ps.fit(data, 35)
 
 

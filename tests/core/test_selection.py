@@ -68,8 +68,15 @@ def test_too_few_points_say_so(criterion, search, n):
 
 @pytest.mark.parametrize(
     ("n", "noise", "criterion", "highest"),
-    [(7, None, "f", 5), (8, None, "aicc", 4), (24, None, "aicc", 12), (25, None, "bic", 12), (99, None, "bic", 20), (7, 1, "bic", 6)],
-)  # fmt: skip
+    [
+        (7, None, "f", 5),
+        (8, None, "aicc", 4),
+        (24, None, "aicc", 12),
+        (25, None, "bic", 12),
+        (99, None, "bic", 20),
+        (7, 1, "bic", 6),
+    ],
+)
 def test_defaults_for_measured_data(n, noise, criterion, highest):
     selection = ps.select(ps.Data(*np.random.default_rng(n).random((2, n)), noise=noise))
     assert (selection.criterion, selection.search, selection.steps[-1].degree) == (criterion, "all", highest)

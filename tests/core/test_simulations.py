@@ -59,8 +59,13 @@ def test_study_rates_match_theory():
 
 @pytest.mark.parametrize(
     ("search", "spacing", "estimated", "n"),
-    [("first-worse", "random", False, 12), ("all", "random", True, 12), ("first-worse", "even", True, 6), ("all", "even", False, 30)],
-)  # fmt: skip
+    [
+        ("first-worse", "random", False, 12),
+        ("all", "random", True, 12),
+        ("first-worse", "even", True, 6),
+        ("all", "even", False, 30),
+    ],
+)
 def test_studies_match_a_loop_of_generate_and_select(search, spacing, estimated, n):
     study = ps.study(PARABOLA, 0.2, n, criterion=CRITERIA, search=search, spacing=spacing, estimate_noise=estimated)
     sets = [ps.generate(PARABOLA, 0.2, n, seed, spacing).with_noise(None if estimated else 0.2) for seed in range(1000)]

@@ -1,3 +1,4 @@
+import json
 import os
 import stat
 from dataclasses import replace
@@ -23,6 +24,14 @@ def test_a_data_set_file_keeps_everything(options):
     assert ps.fit(again, 2).predict(30) == ps.fit(data, 2).predict(30)
     with pytest.raises(ps.InputError, match="exists"):
         ps.save(data, "set.json")
+
+
+def test_a_long_or_reformatted_file_reads_the_same():
+    data = ps.generate(PARABOLA, n=70_000)
+    ps.save(data, "set.json")
+    Path("pretty.json").write_text(json.dumps(json.loads(Path("set.json").read_text()), indent=1, sort_keys=True))
+    for name in ("set.json", "pretty.json"):
+        assert_array_equal([ps.load(name).x, ps.load(name).y], [data.x, data.y])
 
 
 def test_stored_samples_outrank_the_recipe():

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+import numpy as np
 import orjson
 
 from polyselect.core.arrays import BLOCK, Floats, blocks
 from polyselect.core.checks import InputError, one_of
 from polyselect.core.data import Data, Labels
+from polyselect.core.progress import checkpoint
 from polyselect.core.recipe import Recipe
 from polyselect.files import disk
 from polyselect.files.documents import envelope, opened, typed
@@ -18,6 +21,10 @@ from polyselect.files.spreadsheets import csv_columns
 
 if TYPE_CHECKING:
     from polyselect.core.fitting import Fit
+
+
+_COLUMN = re.compile(rb'\n"(x|y|sigma|weights)":\[')
+_CHUNK = 1 << 19  # bytes
 
 
 def save(data: Data, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -61,7 +68,9 @@ def as_json(data: Data) -> Iterator[bytes]:
 
 
 def from_json(raw: bytes, name: object) -> Data:
-    with opened(raw, "data", name) as fields:
+    rest, columns = _without_columns(raw)
+    with opened(rest, "data", name) as fields:
+        fields |= {key: _numbers(raw, *span) for key, span in columns.items()}
         labels = fields["labels"]
         clock = labels["clock"] and one_of("clock", labels["clock"], ("days", "seconds"))
         recipe = None if fields["recipe"] is None else Recipe(**fields["recipe"])
@@ -76,3 +85,23 @@ def from_json(raw: bytes, name: object) -> Data:
             recipe=recipe,
             labels=Labels(typed(labels["x"], str), typed(labels["y"], str), typed(clock, str)),
         )
+
+
+def _without_columns(raw: bytes) -> tuple[bytes, dict[str, tuple[int, int]]]:
+    """Cut out the long arrays, and say where they were. Parsed whole, they would freeze the app and fill memory."""
+    kept, columns, start = [], {}, 0
+    while (match := _COLUMN.search(raw, start)) and (end := raw.find(b"]", match.end())) > 0:
+        kept.append(raw[start : match.end()])
+        columns[match[1].decode()], start = (match.end(), end), end
+    return b"".join([*kept, raw[start:]]), columns
+
+
+def _numbers(raw: bytes, start: int, end: int) -> Floats:
+    parts = []
+    while start <= end:
+        checkpoint(start / len(raw))
+        comma = raw.find(b",", start + _CHUNK, end)
+        cut = end if comma < 0 else comma
+        parts.append(np.array(orjson.loads(b"[%b]" % raw[start:cut]), float))
+        start = cut + 1
+    return np.concatenate(parts)

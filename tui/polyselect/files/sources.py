@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -100,13 +101,13 @@ def _standard_input() -> bytes:
 
 def _stream_bytes(stream: Any, name: object) -> bytes:
     """Count while reading, so that an oversized table is refused before it fills the memory."""
-    parts: list[bytes] = []
-    lines = 0
+    whole, lines, is_text = io.BytesIO(), 0, False
     while part := stream.read(1 << 20):
-        parts.append(part)
-        lines += int(np.count_nonzero(np.frombuffer(part, np.uint8) == ord("\n")))
-        _check_size((len(parts) - 1) << 20, lines if not parts[0].startswith((b"{", b"PK")) else 0, name)
-    return b"".join(parts)
+        is_text = is_text if whole.tell() else not part.startswith((b"{", b"PK"))
+        whole.write(part)
+        lines += int(np.count_nonzero(np.frombuffer(part, np.uint8) == ord("\n"))) if is_text else 0
+        _check_size(whole.tell(), lines, name)
+    return whole.getvalue()
 
 
 def _check_size(size: int, lines: int, name: object) -> None:
