@@ -60,6 +60,8 @@ def picture(terminal):
                     draw.ellipse((x + 1 + 5 * across, y + 1 + 5 * down, x + 3 + 5 * across, y + 3 + 5 * down), ink)
         else:
             draw.text((x, y), cell.data, ink, _font(cell.bold))
+        if cell.underscore:
+            draw.line((x, y + HEIGHT - 2, x + WIDTH, y + HEIGHT - 2), ink)
     return image
 
 

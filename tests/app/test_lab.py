@@ -197,7 +197,7 @@ async def test_scores_rows_and_study_cells_load_into_the_lab(launch):
         assert user.lab.degree == 0
         await user.press("5 right up")
         cell = ps.study(PARABOLA, 0.3, 20).cells[0]
-        await user.sees(f"[2: {cell.correct:.1%} ±")
+        await user.sees(f"[2: {cell.correct:.1%} +/-")
         await user.press("space")
         assert (user.lab.view, user.lab.recipe.noise, user.lab.n) == ("fit", 0.3, 20)
         await user.press("w left left left space")

@@ -45,6 +45,11 @@ def test_the_main_job_typed_ahead_in_one_burst():
         assert (ended(terminal.send("q")), restored(terminal)) == (0, True)
 
 
+def test_the_palette_typed_ahead_runs_what_was_typed():
+    with Terminal() as terminal:
+        terminal.wait_for("q Quit").send("ctrl+p by space LOO enter").wait_for("LOO deems the answer")
+
+
 def test_a_table_on_standard_input_leaves_the_keyboard_working():
     with Terminal(["sh", "-c", f"printf '1 2\\n2 4\\n3 6\\n' | {' '.join(APP)} -"]) as terminal:
         terminal.wait_for("Degree 1 fits the data exactly").send("?").wait_for("Getting around")

@@ -25,7 +25,7 @@ def _theme(dark: bool, colours: int) -> Theme:
         "faint": _css(styles["dim"].color),
         "mark": mark,
         "mark-ink": mark_ink,
-        "mark-style": "bold" if colours else "reverse",
+        "mark-style": "bold" if colours else "bold underline",  # Textual's lists ignore reverse
         "ansi-background": paper,
         "ansi-foreground": ink,
     }

@@ -60,6 +60,8 @@ def open_example(name: str, options: Options) -> Table:
 
 def read(opened: Data | Table, source: str, options: Options) -> Data:
     data = opened.read(options) if isinstance(opened, Table) else _adjusted(opened, options)
+    if data.sigma is None and not data.recipe:
+        options = options._replace(noise=data.noise)
     data.labels = data.labels._replace(source=(source, *options.as_words()))
     return data
 

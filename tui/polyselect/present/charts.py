@@ -78,7 +78,7 @@ def residuals_chart(lab: Lab) -> Chart:
     layers = (
         Dots("residuals", "data", data.x, residuals),
         Curves("fit", "fit", "solid", lambda x: [np.zeros_like(x)]),
-        Curves("±2 × noise" if data.known_noise else "±2 × residual SD", "truth", "dashed", band),
+        Curves("2 × noise" if data.known_noise else "2 × residual SD", "truth", "dashed", band),
     )
     window = lab.window._replace(bottom=-height, top=height)
     return Chart(window, layers, data.labels.x, "residual", data.labels.clock)

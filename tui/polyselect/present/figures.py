@@ -11,8 +11,15 @@ from polyselect.present.numbers import short
 from polyselect.present.simulations import odds_text
 from polyselect.present.spans import Line
 
-_OF_GENERATED = {"Penalties": "rss", "Log-lik.": "log_likelihood", "AIC": "aic", "BIC": "bic"}
-_OF_MEASURED = {**_OF_GENERATED, "R²": "r_squared", "Resid. SD": "residual_sd"}
+LABELS = {
+    "Penalties": "rss",
+    "Log-lik.": "log_likelihood",
+    "AIC": "aic",
+    "BIC": "bic",
+    "AICc": "aicc",
+    "R²": "r_squared",
+    "Resid. SD": "residual_sd",
+}
 
 
 class Figures(NamedTuple):
@@ -22,21 +29,17 @@ class Figures(NamedTuple):
     validation: list[Line]
 
 
-def labels_for(lab: Lab) -> list[str]:
-    return list(_OF_GENERATED if lab.recipe else _OF_MEASURED)
-
-
 def figures_of(lab: Lab) -> Figures:
     if lab.empty:
         return Figures({}, "", [], [])
     fit = lab.fit()
-    values = {label: results.statistic(fit, _OF_MEASURED[label], with_reason=False) for label in labels_for(lab)}
+    values = {label: results.statistic(fit, name, with_reason=False) for label, name in LABELS.items()}
     inspector, validation_lines, method = results.inspector_lines(fit), [], ""
     if validation := validation_of(lab, fit):
-        values["Error"] = f"{short(fit.rss)} → {short(validation.rss)}"
+        values |= {"old": short(fit.rss), "new": short(validation.rss)}
         validation_lines = [results.validation_line(fit, validation)]
     if lab.hidden:
-        values["AIC"] = values["BIC"] = "hidden"
+        values["AIC"] = values["BIC"] = values["AICc"] = "hidden"
         inspector = inspector[:3]
     elif lab.recipe:
         odds = analyses.odds_of(lab)

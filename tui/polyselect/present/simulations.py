@@ -11,7 +11,7 @@ from polyselect.core.winning_odds import Odds
 from polyselect.present.numbers import exact, percent, short
 from polyselect.present.spans import Line, columns, heads, said
 
-UNSTABLE = "~ rare wild fits drive this mean: see the median"
+UNSTABLE = "? rare wild fits drive this mean: see the median"
 STUDY_KEY = "% too low, RIGHT, too high"
 HEAT_LEVELS = 5
 
@@ -27,11 +27,11 @@ def odds_line(odds: Odds) -> Line:
 def repeats_table(repeats: Repeats, gap: int = 2) -> list[Line]:
     """A heading, then a row for each degree."""
     best = min(repeats.degrees, key=lambda parts: float("inf") if parts.total is None else parts.total)
-    rows = [heads("deg", "bias^2", "variance", "noise", "total", "median")]
+    rows = [heads("deg", "bias^2", "variance", "noise", "total ", "median")]
     for parts in repeats.degrees:
-        wild, role = "~" * parts.unstable, "better" if parts is best else "text"
-        texts = short(parts.bias2, 2), wild + short(parts.variance, 2), short(parts.noise, 2)
-        total = ("*" * (parts is best) + wild) + short(parts.total)
+        wild, role = "?" if parts.unstable else " ", "better" if parts is best else "text"
+        texts = short(parts.bias2, 2), short(parts.variance, 2) + wild, short(parts.noise, 2)
+        total = "*" * (parts is best) + short(parts.total) + wild
         rows.append([(text, role) for text in (str(parts.degree), *texts, total, short(parts.median))])
     return columns(rows, gap)
 
@@ -82,7 +82,7 @@ def answers_line(cell: Cell) -> Line:
     line = said(f"{CRITERIA[cell.criterion].name} ", "title")
     for degree, share in enumerate([*cell.answers, *[0.0] * cell.true_degree]):
         if degree == cell.true_degree:
-            line.append((f" [{degree}: {share:.1%} ±{100 * cell.margin:.1f}]", "better"))
+            line.append((f" [{degree}: {share:.1%} +/-{100 * cell.margin:.1f}]", "better"))
         elif share >= 0.005:
             line += [(f" {degree}:", "dim"), (percent(share), "text")]
     return line
@@ -95,7 +95,7 @@ def answer_bars(cells: Sequence[Cell], width: int, rows: int) -> list[Line]:
     first = max(0, truth - rows // 2)
     lines: list[Line] = [[] for _ in range(rows + 1)]
     for cell in cells:
-        head = f"{CRITERIA[cell.criterion].name}: right {cell.correct:.1%} ±{100 * cell.margin:.1f}"
+        head = f"{CRITERIA[cell.criterion].name}: right {cell.correct:.1%} +/-{100 * cell.margin:.1f}"
         lines[0].append((head.ljust(each), "title"))
         for line, degree in zip(lines[1:], range(first, first + rows), strict=True):
             share = cell.answers[degree] if degree < len(cell.answers) else 0.0
@@ -119,7 +119,7 @@ def study_lines(study: Study) -> list[Line]:
     noise = "estimated" if plan.rules.estimate_noise else "known"
     lines = [
         said(f"True degree {study.true_degree}, search {plan.rules.search}, {plan.spacing} x, noise {noise}", "title"),
-        said(f"Each cell: {STUDY_KEY}, of {plan.repeats:,} experiments (±{margin:.1f} at most)"),
+        said(f"{STUDY_KEY}, of {plan.repeats:,} experiments (+/-{margin:.1f} at most)"),
     ]
     for level in plan.noise if swept else [None]:
         across = (

@@ -44,10 +44,12 @@ def command(lab: Lab, name: str, *options: str) -> str:
         generate = f"polyselect generate --points {shlex.quote(points_text(recipe.points))} {settings} --json"
         return f"{generate} \\\n  | {shlex.join(['polyselect', name, '-', *words])}"
     source, *reading = lab.samples.labels.source or ("DATA",)
-    reading = [word for word in reading if not word.startswith("--noise=")]
-    if lab.samples.sigma is None:
-        noise = lab.samples.noise
-        reading += ["--estimate-noise"] * (not lab.estimate_noise) if noise is None else [f"--noise={exact(noise)}"]
+    stated = [word for word in reading if word.startswith("--noise=")]
+    reading = [word for word in reading if word not in stated]
+    if (noise := lab.samples.noise) is None:
+        reading += ["--estimate-noise"] * bool(stated and not lab.estimate_noise)
+    elif lab.samples.sigma is None and not lab.recipe:
+        reading.append(f"--noise={exact(noise)}")
     return shlex.join(["polyselect", name, f"./{source}" if source[:1] == "-" != source else source, *reading, *words])
 
 

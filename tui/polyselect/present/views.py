@@ -142,7 +142,7 @@ def _study(lab: Lab, room: Room) -> Iterator[Picture]:
 
 def study_picture(lab: Lab, study: Study, room: Room) -> Picture:
     plan, (noise, n, scale) = study.plan, lab.study_cell()
-    pad = max(0, min(4, (room.width - 52) // 10))
+    pad = max(0, min(7, (room.width - 52) // 10))
     cell_width, roomy = 9 + 2 * pad, room.height >= 22
     lines: list[Line] = []
     targets = []

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
@@ -16,6 +18,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
+from textual.worker import WorkerError
 
 from polyselect.core.checks import InputError
 from polyselect.files import disk
@@ -196,5 +199,16 @@ def ask_for_file(
     app.open_dialog(Question(title, f"A file name ending in {' or '.join(endings)}", read, suggestion))
 
 
+class _Palette(CommandPalette):
+    BINDINGS: ClassVar = at_once([("escape,ctrl+c", "escape"), ("enter", "choose")])
+
+    async def action_choose(self) -> None:
+        """Wait for the search first, or an Enter typed ahead would run whatever was listed before."""
+        await asyncio.sleep(0.02)
+        with suppress(WorkerError, asyncio.TimeoutError):
+            await asyncio.wait_for(self.workers.wait_for_complete(), 1)
+        await self.query_one(Input).action_submit()
+
+
 def show_palette(app: LabApp) -> None:
-    app.open_dialog(CommandPalette(placeholder="Search the commands"))
+    app.open_dialog(_Palette(placeholder="Search the commands"))

@@ -41,7 +41,7 @@ _TERMS = {
     **{name: f"This search {meaning}." for name, meaning in SEARCHES.items()},
     "LOOK AHEAD": "first-worse stopped early, and a later degree is decisively better.",
     "Validate": "Scores the same fit on new data from the same truth. Seed 0 is the original data.",
-    "Error": "The penalties on the original data → on the validation data. A big jump means overfitting.",
+    "old, new": "The penalties on the original data and on the validation data. A big jump means overfitting.",
     "Odds": "The chance that AIC and BIC answer the true degree, over fresh noise at these x values.",
     "Weight": "A degree's share of the support (wt in Scores). Similar weights mean a narrow win.",
     "Bias²": "How far the average fit is from the truth. High when the degree is too low.",

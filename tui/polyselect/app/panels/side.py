@@ -10,11 +10,13 @@ from polyselect.app.fields import FIELDS, editable
 from polyselect.app.panels.panel import Panel, rule, walled
 from polyselect.core.checks import InputError
 from polyselect.core.lab import Lab
-from polyselect.present.figures import Figures, labels_for
+from polyselect.present.figures import LABELS, Figures
+from polyselect.present.numbers import exact
 from polyselect.present.spans import Line, cut, said, spread
 
 _MAX_TYPED = 24
 _FIELD_WIDTH = 12
+_ROOMY = 18  # rows, from which generated data shows the further statistics too
 _STEPS = {"up": 1, "down": -1, "right": 1, "left": -1}
 
 
@@ -22,6 +24,7 @@ class _Row(NamedTuple):
     line: Line
     need: int  # when rows are short, the least needed go first
     field: str = ""
+    walled: bool = True
 
 
 class Side(Panel):
@@ -74,20 +77,26 @@ class Side(Panel):
             return
         self._drawn = key
         role, inner = "focus" if zone in FIELDS else "border", width - 4
+        method = said(f"{self.figures.odds_method} odds", "dim") if self.figures and self.figures.odds_method else []
+
+        def divider(title: Line, remark: Line) -> _Row:
+            return _Row(rule(title, remark, width, role, "├┤"), 5, walled=False)
+
         heading = said("Inspector", "title") + said("  noise est." * lab.estimate_noise, "warning")
-        divider = _Row(rule(heading, [], width, role, "├┤"), 5)
-        rows = [*self._data_rows(lab, inner), divider, *self._inspector_rows(lab, inner)]
+        rows = [*self._data_rows(lab, inner), divider(heading, []), *self._inspector_rows(lab, inner, height >= _ROOMY)]
         while len(rows) > height - 2:
             rows.remove(min(rows, key=lambda row: row.need))
+        if lab.points and not lab.hidden and height - 4 - len(rows) >= len(lab.points):
+            rows += [_Row(spread([], method, inner), 0), divider(said("Points", "title"), [])]
+            rows += [_figure(f"x {exact(x)}", f"y {y:.6g}", inner, 0) for x, y in lab.points]
+            method = []
         rows += [_Row([], 0)] * (height - 2 - len(rows))
         self._fields_by_row = ["", *(row.field for row in rows), ""]
-        method = self.figures.odds_method if self.figures else ""
-        about = said(f"{method} odds", "dim") if method else []
         title = said("Data", "title")
         if lab.points and not lab.hidden and lab.recipe:
             title += said(f"  true degree {lab.recipe.truth.degree}", "truth")
-        lines = [row.line if row is divider else walled([(" ", "text"), *row.line], width, role) for row in rows]
-        self.show([rule(title, [], width, role, "╭╮"), *lines, rule([], about, width, role, "╰╯")], width)
+        lines = [walled([(" ", "text"), *row.line], width, role) if row.walled else row.line for row in rows]
+        self.show([rule(title, [], width, role, "╭╮"), *lines, rule([], method, width, role, "╰╯")], width)
 
     def _field(self, name: str, lab: Lab, width: int, need: int) -> list[_Row]:
         field, focused = FIELDS[name], self.lab_app.zone == name
@@ -114,16 +123,18 @@ class Side(Panel):
         rows = [_figure(label, text, width, 4) for label, text in facts.items()]
         return rows + (self._field("noise", lab, width, 6) if data.sigma is None else [])
 
-    def _inspector_rows(self, lab: Lab, width: int) -> list[_Row]:
-        def figure(label: str, need: int) -> _Row:
-            return _figure(label, self.figures.values.get(label, "") if self.figures else "…", width, need)
+    def _inspector_rows(self, lab: Lab, width: int, roomy: bool) -> list[_Row]:
+        def value(label: str) -> str:
+            return self.figures.values.get(label, "") if self.figures else "…"
 
+        needs = {"Log-lik.": 2} | dict.fromkeys(["AICc", "R²", "Resid. SD"], 1 if roomy or not lab.recipe else 0)
         rows = self._field("degree", lab, width, 10)
-        rows += [figure(label, 2 if label == "Log-lik." else 8) for label in labels_for(lab)]
+        rows += [_figure(label, value(label), width, need) for label in LABELS if (need := needs.get(label, 8))]
         if lab.recipe:
             rows += self._field("validation", lab, width, 3)
-            rows.append(_Row([], 0) if lab.validation is None else figure("Error", 7))
-            rows += [] if lab.hidden else [figure("Odds", 7)]
+            errors = [("old ", "dim"), (value("old"), "text")], [("new ", "dim"), (value("new"), "fresh")]
+            rows.append(_Row([], 0) if lab.validation is None else _Row(spread(*errors, width), 7))
+            rows += [] if lab.hidden else [_figure("Odds", value("Odds"), width, 7)]
         return rows
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
@@ -136,5 +147,5 @@ class Side(Panel):
 def _figure(label: str, text: str, width: int, need: int) -> _Row:
     if len(label) + len(text) >= width:
         text = text.replace("  ", " ")
-    value = said(cut(text, width - len(label) - 1), "fresh" if label == "Error" else "text")
+    value = said(cut(text, width - len(label) - 1), "text")
     return _Row(spread(said(label, "dim"), value, width), need)
