@@ -109,6 +109,9 @@ def test_fitted_values_and_a_plot(cli):
         (["select", "cars", "--max-degree", "9999"], "0 to 500"),
         (["select", "cars", "--x", "mass"], "no column 'mass'"),
         (["select", "pressure", "--weights", "1/x"], "x above 0"),
+        (["selct", "cars"], "no command 'selct'"),
+        (["data", "copy", "cars", "b", "--y", "mass"], "no column 'mass'"),
+        (["inspect", "cars", "--equation", "r", "--json"], "print nothing else"),
         (["select"], "required: DATA"),
         (["inspect", "cars", "--degree", "19"], "19 distinct x"),
         (["inspect", "cars", "--validate", "1"], "measured data has none"),
@@ -176,6 +179,8 @@ def test_assignments(cli):
 def test_assignments_that_would_leak_or_collide_are_refused(cli):
     Path("roster.txt").write_text("Student A\nstudent  a\n")
     assert "also on line 1" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "key.csv")
+    Path("roster.txt").write_text("Name,Email\nStudent A,a@example.org\n")
+    assert "several columns" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "key.csv")
     Path("roster.txt").write_text("Student A\n")
     assert "outside" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "class/key.csv")
     assert "above 0" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "key.csv", "--noise", 0)

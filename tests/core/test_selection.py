@@ -88,7 +88,7 @@ def test_first_worse_walks_past_20_unless_capped():
     assert ps.select(data, "bic", "first-worse").degree == 26
     capped = ps.select(data, "bic", "first-worse", max_degree=5)
     assert capped.degree == 5
-    assert "highest tried" in capped.notes[0]
+    assert "highest tried" in capped.notes[-1]
 
 
 def test_the_f_test_shares_its_level_among_the_steps_of_all():
@@ -138,6 +138,17 @@ def test_weights_and_clarity_follow_the_classic_scores():
     support = np.exp(-np.array([150.9056, 145.8956, -60.7332, -61.2846, -59.2946]) / 2)
     assert comparison.weights("aic") == pytest.approx(support / support.sum(), abs=1e-4)
     assert comparison.clarity == "Degree 3 is a narrow choice by AIC: the runner-up, degree 2, is 0.6 behind."
+
+
+def test_noise_on_fast_timestamps_is_not_taken_for_rounding():
+    t, y = np.arange(1, 11) / 1e4, [2.05, 4.13, 6.22, 8.33, 10.48, 12.67, 14.93, 17.25, 19.63, 22.04]
+    assert ps.fit(ps.Data(1.7e9 + t, y), 2).rss == pytest.approx(np.polyfit(t, y, 2, full=True)[1][0], rel=0.2)
+
+
+def test_noise_stated_too_small_is_pointed_out():
+    assert "that noise is too small" in " ".join(ps.select(ps.load("cars", noise=1)).notes)
+    assert "15 times the stated noise" in ps.describe(ps.fit(ps.load("cars", noise=1), 1))
+    assert ps.select(ps.load("cars", noise=15)).notes == ()
 
 
 def test_lack_of_fit_matches_r():

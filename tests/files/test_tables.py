@@ -40,6 +40,7 @@ SAME_TABLE = {
     "markdown": "| x | y |\n|---|---|\n| 1 | -4.25 |\n| 2.5 | 1200.5 |\n| 3 | 6 |\n",
     "full-width digits in a fence": "```\nx,y\n１,－４．２５\n2.5,1200.5\n3,6\n```\n",
     "sigma first": "sigma,a,b\n1,1,-4.25\n1,2.5,1200.5\n1,3,6\n",
+    "numbers as names": "conc,260\n1,-4.25\n2.5,1200.5\n3,6\n",
     "excel hint": "sep=;\nx;y\n1;-4.25\n2.5;1200.5\n3;6\n",
 }
 
@@ -95,6 +96,12 @@ def test_the_note_says_what_was_used():
         ("x,y\n20240130,1\n20240131,2\n20240201,2\n", "--dates ymd or --dates none"),
         ("x,y\n2024-01-30,1\n2024-02-30,2\n2024-03-01,2\n", "line 3.*not a date"),
         (",v\n0,5\n1,7\n", "--x 1"),
+        (",a,b\n0.1,1,5\n0.2,2,3\n", "use --x 1 if it is x, or else --x 2"),
+        ('x,y,who\n1,2,AB\n2,4,"\n3,6,"\n4,8,C\n', "line 3: a quotation mark"),
+        ("c,signal,temp\n0,n.d.,20\n1,n.d.,20\n2,n.d.,21\n3,2.1,20\n4,4.1,20\n", "line 2, column 2"),
+        ("TITLE,x\nNPOINTS,2\nXYDATA\n400,0.1\n410,0.2\n", "use --skip 3"),
+        ("t,v\n23:58:00,1\n23:59:00,2\n00:00:00,3\n", "pass midnight"),
+        ("d,v\n15/06/65,1\n15/06/69,2\n15/06/71,3\n", "line 2.*four digits"),
         ('x,y,note\n1,2,"open\n2,3,a\n3,4,b\n', "quotation mark"),
     ],
 )
@@ -125,6 +132,29 @@ def test_options_settle_what_is_ambiguous():
 def test_dates_as_x(first, second, clock, expected):
     data = load(f"when,y\n{first},1\n{second},2\n")
     assert (data.labels.clock, data.x.tolist()) == (clock, expected)
+
+
+def test_whatever_is_passed_over_or_assumed_is_in_the_note():
+    assert load('id,t,gone,v\n#1,1,,2\nb,"1,250",,4.5\nc,3,,6\n').labels.note.endswith(
+        "Skipped 1 comment line. Read '1,250' as 1250. Not used: 'id' (text), 'gone' (empty)."
+    )
+
+
+def test_times_of_day():
+    assert load("Date,Time,v\n1970-01-01,23:59,1\n1970-01-02,00:01,2\n").x.tolist() == [86340, 86460]
+    assert load("t,v\n00:30,1\n01:00,2\n").x.tolist() == [1800, 3600]
+    assert load("t (mm:ss),v\n00:30,1\n01:00,2\n").x.tolist() == [30, 60]
+    assert load("t,v\n00:30.5,1\n01:00.0,2\n").x.tolist() == [30.5, 60]
+
+
+@pytest.mark.parametrize("when", ["2024-03-01", "2024-03-01 12:30:00.250000"])
+def test_dates_are_exported_and_asked_for_as_dates(when):
+    data = load(f"day,v\n{when},1\n2024-03-03,3\n")
+    ps.save(data, "out.csv")
+    assert Path("out.csv").read_text().splitlines()[1] == f"{when},1.0"
+    fit = ps.fit(data, 1)
+    assert [fit(np.datetime64("2024-03-03T00:00")), fit.predict("20240303").y] == pytest.approx([3, 3])
+    assert ps.Data(np.array([when, "2024-03-03"], "datetime64[ns]"), [1, 3]).x.tolist() == data.x.tolist()
 
 
 def test_a_date_is_x_wherever_it_stands():

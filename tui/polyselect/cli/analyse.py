@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from polyselect.cli.inputs import read_data
 from polyselect.cli.output import emit, progress_shown, show, show_text, target, tell
 from polyselect.core import selection as selecting
-from polyselect.core.checks import real
+from polyselect.core.checks import InputError, real
 from polyselect.core.comparison import clarity, compare, lack_of_fit
 from polyselect.present import fields, results
 from polyselect.present.ascii import needs_ascii
@@ -47,13 +47,16 @@ def inspect(arguments: Namespace) -> None:
     from polyselect.files import datasets, disk
     from polyselect.present.equations import equation
 
+    extras = [arguments.json, arguments.at, arguments.solve, arguments.plot, arguments.covariance, arguments.validate]
+    if sum(map(bool, (arguments.equation, arguments.output == "-", any(extras)))) > 1:
+        raise InputError("--equation and -o - print nothing else, so they take no other output options")
     data, degree = read_data(arguments), arguments.degree
     table = target(arguments.output, arguments.force, ".csv") if arguments.output not in (None, "-") else None
     with progress_shown():
         if degree is None:
             selection = selecting.select(data)
             degree = selection.degree
-            tell(clarity(selection))
+            tell(" ".join([clarity(selection), *selection.notes]))
         fit = Fit(data, degree)
         if arguments.output == "-":
             return emit(datasets.fit_as_csv(fit))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from polyselect import __version__
-from polyselect.core.checks import InputError
+from polyselect.core.checks import InputError, shown
 
 _DATA = "a table (CSV, TSV, text, xlsx), a data set file, - for standard input, a saved name, cars, pressure or uspop"
 _READING = {
@@ -42,6 +42,9 @@ class _Parser(ArgumentParser):
 
     def data(self, count: str | None = None) -> None:
         self.add_argument("data", metavar="DATA", nargs=count, help=_DATA)
+        self.reading()
+
+    def reading(self) -> None:
         group = self.add_argument_group("reading DATA")
         for name, (metavar, help) in _READING.items():
             group.add_argument(f"--{name}", metavar=metavar, help=help)
@@ -148,7 +151,10 @@ def _study(parser: _Parser) -> None:
 
 def _data(parser: _Parser) -> None:
     parser.add_argument("action", choices=("list", "copy", "rename", "delete"), nargs="?", default="list")
-    parser.add_argument("names", metavar="NAME", nargs="*", help="copy and rename take OLD NEW; OLD may be any DATA")
+    parser.add_argument(
+        "names", metavar="NAME", nargs="*", help="copy and rename take OLD NEW; copy takes any DATA as OLD"
+    )
+    parser.reading()
     parser.force()
 
 
@@ -192,6 +198,8 @@ def parse(words: Sequence[str]) -> Namespace:
         about = "A terminal lab for polynomial model selection. With no command, it opens the app."
         parser = _Parser("polyselect", f"{about}\n\ncommands (each has --help):{listing}")
         build, run = _app, ("launch", "launch")
+        if len(words) > 1 and not (words[0].startswith("-") or words[1].startswith("-")):
+            parser.error(f"there is no command {shown(words[0])}: the commands are {', '.join(_COMMANDS)}")
     build(parser)
     parser.set_defaults(run=run)
     return parser.parse_args(_with_negative_values(words))

@@ -16,7 +16,9 @@ def options_in(arguments: Namespace) -> Options:
 
 def read_data(arguments: Namespace, source: str | None = None) -> Data:
     with progress_shown():
-        data = load(source or arguments.data, **options_in(arguments)._asdict())
+        data = load(
+            source or arguments.data, estimate_noise=arguments.estimate_noise, **options_in(arguments)._asdict()
+        )
     if data.labels.note:
         tell(data.labels.note)
-    return data.with_noise(None) if arguments.estimate_noise else data
+    return data

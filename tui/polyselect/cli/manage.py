@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from polyselect.cli.inputs import options_in, read_data
 from polyselect.cli.output import confirm, confirm_replacing, show, tell
 from polyselect.core.checks import InputError
 from polyselect.files import library
-from polyselect.files.sources import load
 from polyselect.present.spans import said, sized, width_of
 from polyselect.present.subjects import summary
 
@@ -21,14 +21,14 @@ def data(arguments: Namespace) -> None:
     if len(names) != 2:
         raise InputError(f"{action} takes two names: the data set, and its new name")
     name, new_name = names
-    outside = None if action == "rename" or library.is_saved(name) else load(name)
+    as_it_is = library.is_saved(name) and not (options_in(arguments).as_words() or arguments.estimate_noise)
+    outside = None if action == "rename" or as_it_is else read_data(arguments, name)
     if not outside and library.existing(name) == library.path_of(new_name):
         raise InputError("the two names are the same")
     if library.exists(new_name):
         confirm_replacing(f"the data set {new_name!r}", arguments.force)
     if outside:
-        library.store(new_name, outside)
-        return tell(outside.labels.note or summary(outside))
+        return library.store(new_name, outside)
     return (library.copy if action == "copy" else library.rename)(name, new_name)
 
 

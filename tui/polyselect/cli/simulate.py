@@ -7,6 +7,7 @@ from argparse import Namespace
 import polyselect
 from polyselect.cli.inputs import read_data
 from polyselect.cli.output import confirm_replacing, emit, progress_shown, show, show_text, target, tell
+from polyselect.core.checks import InputError
 from polyselect.core.criteria import USUAL_HIGHEST
 from polyselect.files import datasets, disk, library
 from polyselect.files.spreadsheets import csv_rows
@@ -35,6 +36,8 @@ def odds(arguments: Namespace) -> None:
 
 
 def repeats(arguments: Namespace) -> None:
+    if arguments.noise is not None:
+        raise InputError("repeats draws with the noise that generated the data: set it with generate --noise")
     data = read_data(arguments)
     with progress_shown():
         result = polyselect.repeats(data, arguments.max_degree or USUAL_HIGHEST, arguments.repeats)

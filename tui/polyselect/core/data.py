@@ -11,6 +11,7 @@ import numpy as np
 
 from polyselect.core.arrays import Floats
 from polyselect.core.checks import LARGEST, MAX_DEGREE, MAX_ROWS, SMALLEST, InputError, noise_level, whole
+from polyselect.core.dates import in_days_if_whole, on_clock
 from polyselect.core.ladder import Ladder
 from polyselect.core.newton import rounding_level
 
@@ -50,6 +51,9 @@ class Data:
         recipe: Recipe | None = None,
         labels: Labels = Labels(),  # noqa: B008 - immutable
     ) -> None:
+        if getattr(getattr(x, "dtype", None), "kind", "") == "M":
+            x, clock = in_days_if_whole(on_clock(np.asarray(x, "datetime64[us]"), "seconds"))
+            labels = labels._replace(clock=clock)
         self.x = _column("x", x)
         self.n = len(self.x)
         self.y = _column("y", y, self.n)
@@ -160,6 +164,15 @@ class Data:
         rss = self.ladder(degree).rss[: degree + 1]
         return np.where(rss > self.rounding_rss, rss, 0.0)
 
+    def excess_scatter(self, degree: int) -> float | None:
+        """How many times the known noise the residuals are, if chance cannot explain it (p < 0.001)."""
+        freedom = self.n - degree - 1
+        if not self.known_noise or not freedom:
+            return None
+        ratio, spread = math.sqrt(self.rss(degree)[-1] / freedom) / self.known_noise, 2 / (9 * freedom)
+        unlikely = ratio ** (2 / 3) > 1 - spread + 3.09 * math.sqrt(spread)  # χ² by Wilson and Hilferty
+        return ratio if unlikely and ratio > 1.1 else None
+
     def variance_factor(self, x: Floats) -> Floats:
         """The variance of a new measurement at `x`, in units of the noise variance."""
         if self.weight_rule:
@@ -200,5 +213,5 @@ def _positive(name: str, values: ArrayLike, length: int) -> Floats:
     column = _column(name, values, length)
     if column.min() < SMALLEST:
         index = int(column.argmin())
-        raise InputError(f"{name} must be above 0 ({SMALLEST:g} at least), but value {index + 1} is {column[index]:g}")
+        raise InputError(f"{name} must be above 0, but value {index + 1} of those used is {column[index]:g}")
     return column

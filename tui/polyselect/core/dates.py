@@ -6,12 +6,19 @@ import math
 import re
 from datetime import datetime, timedelta
 from functools import lru_cache
+from typing import Any
 
+import numpy as np
+
+from polyselect.core.arrays import Floats
 from polyselect.core.checks import InputError, as_float, real, shown
 
 DAY = 86400
 ORDERS = ("ymd", "dmy", "mdy")
 
+COMPACT = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])")
+
+_LAST_SHORT_YEAR = 2049  # strptime reads 65 as 2065, which is more likely 1965
 _EPOCH = datetime(1970, 1, 1)
 _TIME = re.compile(
     r"(?:^|T|,? )([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?"
@@ -29,7 +36,7 @@ def seconds(text: str, order: str) -> float | None:
     text = text.strip()
     if len(text) > 60:
         return None
-    time = _TIME.search(text)
+    time = _TIME.search(f"0:{text}" if re.fullmatch(r"[0-9]+:[0-9]+\.[0-9]+", text) else text)  # minutes, seconds
     if not time:
         return _midnight(text, order)
     hours, minutes, secs, half, sign, zone_hours, zone_minutes = time.groups()
@@ -48,9 +55,11 @@ def _midnight(text: str, order: str) -> int | None:
     words = _SEPARATORS.sub(" ", text)
     for pattern in (*_ANY_ORDER, *_BY_ORDER[order]):
         try:
-            return (datetime.strptime(words, pattern) - _EPOCH).days * DAY
+            date = datetime.strptime(words, pattern)
         except ValueError:
             continue
+        if "%y" not in pattern or date.year <= _LAST_SHORT_YEAR:
+            return (date - _EPOCH).days * DAY
     return None
 
 
@@ -67,18 +76,32 @@ def likely_orders(texts: list[str]) -> list[str]:
     return list({reading: order for order, reading in readings.items() if reading.count(None) == fewest}.values())
 
 
-def date_text(value: float, clock: str) -> str:
+def date_text(value: float, clock: str, decimals: int = 0) -> str:
     """The date that a count of "days" or "seconds" stands for."""
     try:
-        moment = _EPOCH + timedelta(seconds=round(value * (DAY if clock == "days" else 1)))
+        moment = _EPOCH + timedelta(seconds=round(value * (DAY if clock == "days" else 1), decimals))
     except OverflowError:
         return f"{value:.6g}"
     return moment.isoformat(" ").removesuffix(" 00:00:00" if clock == "days" else "")
 
 
+def in_days_if_whole(seconds: Floats) -> tuple[Floats, str]:
+    """The values in days or seconds, and which."""
+    return (seconds, "seconds") if (seconds % DAY > 0).any() else (seconds / DAY, "days")
+
+
+def on_clock(moments: Any, clock: str) -> Floats:
+    """numpy's dates as counts of the clock's unit. Cast to float, they would count a unit of their own."""
+    if not clock:
+        raise InputError("x must be a number, since this data's x is not dates")
+    return np.asarray((moments - np.datetime64(0, "s")) / np.timedelta64(DAY if clock == "days" else 1, "s"))
+
+
 def x_value(value: object, clock: str) -> float:
     """A number, or on data with a `clock` also a date with the year first."""
-    if not clock or not math.isnan(as_float(value)):
+    if isinstance(value, np.datetime64):
+        return float(on_clock(np.asarray(value), clock))
+    if not clock or not (math.isnan(as_float(value)) or COMPACT.fullmatch(str(value))):
         return real("x", value)
     if (moment := seconds(str(value), "ymd")) is None:
         raise InputError(f"x must be a date such as 2024-03-01, or a count of {clock}, not {shown(value)}")

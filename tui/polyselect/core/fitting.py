@@ -12,6 +12,7 @@ from polyselect.core.arrays import BLOCK, Floats, blocks, finite
 from polyselect.core.checks import MAX_SEED, InputError, whole
 from polyselect.core.criteria import CRITERIA, Evidence
 from polyselect.core.data import Data
+from polyselect.core.dates import on_clock
 from polyselect.core.distributions import NORMAL_QUANTILE, t_quantile
 from polyselect.core.generation import fresh_sample
 from polyselect.core.intervals import Prediction, Solution, predict, solve
@@ -48,7 +49,9 @@ class Fit:
         return f"<Fit: degree {self.degree}, rss {self.rss:.6g}>"
 
     def __call__(self, x: ArrayLike) -> Any:
-        return self.ladder.offset + self.deviation(np.asarray(x, dtype=float))[()]
+        values = np.asarray(x)
+        values = on_clock(values, self.data.labels.clock) if values.dtype.kind == "M" else np.asarray(values, float)
+        return self.ladder.offset + self.deviation(values)[()]
 
     def deviation(self, x: Floats) -> Floats:
         """The curve minus `ladder.offset`, which keeps the digits that a large offset would round away."""

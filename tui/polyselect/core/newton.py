@@ -73,5 +73,7 @@ def rounding_level(x: Floats, y: Floats) -> float:
     sample = x[:BLOCK]  # whole numbers are stored exactly
     reach = max(-x_low, x_high)
     if x_high > x_low and (reach > 2**53 or (sample != np.rint(sample)).any()):
-        level += 4 * EPSILON * reach / (x_high - x_low) * (y_high - y_low)
+        # Generous while that is negligible; otherwise only what storing x must cost, lest noise pass for rounding.
+        step = EPSILON * reach / (x_high - x_low)
+        level += min(4 * step, max(1e-9, step / 2)) * (y_high - y_low)
     return level

@@ -170,6 +170,12 @@ def _notes(data: Data, steps: list[Step], degree: int, max_degree: int | None) -
         notes.append(f"{data.distinct} distinct x values allow no degree above {highest}.")
     if data.noise and not data.known_noise:
         notes.append("The noise is smaller than the rounding of y, so it was estimated instead.")
+    generous = min(data.n // 2, max(highest, min(USUAL_HIGHEST, data.max_degree)))
+    if not data.recipe and (ratio := data.excess_scatter(generous)):
+        notes.append(
+            f"Even at degree {generous} the scatter is {ratio:.2g} times the stated noise. Unless the degree is "
+            "higher still, that noise is too small, which makes high degrees win: try estimating it."
+        )
     rivals = [step for step in steps[degree + 1 :] if step.score is not None]
     if degree == highest > 0:
         notes.append(f"Degree {degree} is the highest tried, so a higher one might be better still.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from polyselect.files.spreadsheets import csv_rows
 from polyselect.files.tables.text import decode
 
 MAX_STUDENTS = 5000
+_HEADING = re.compile(r"(full |student )?names?|students?", re.IGNORECASE)
+_SEVERAL_COLUMNS = re.compile(r"[,;\t]\S*@|\w[,;\t]\w|\"[,;]\S")
 
 
 class Assignment(NamedTuple):
@@ -37,8 +40,10 @@ def read_roster(path: Path, encoding: str | None) -> dict[str, str]:
         name = " ".join(line.split()).rstrip(",;")  # a spreadsheet pads its rows, and quotes names with commas
         if len(name) > 1 and name[0] == name[-1] == '"':
             name = name[1:-1].replace('""', '"')
-        if not name.strip() or name.startswith("#"):
+        if not name.strip() or name.startswith("#") or (not files and _HEADING.fullmatch(name)):
             continue
+        if _SEVERAL_COLUMNS.search(line.strip()):
+            raise InputError(f"{path.name}, line {number}: this looks like several columns, and a roster has one")
         try:
             name = library.clean_name(name)
             files[name] = library.file_name(name)

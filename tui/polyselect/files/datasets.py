@@ -41,7 +41,7 @@ def _weighting(data: Data) -> list[tuple[str, Floats]]:
 
 
 def as_csv(data: Data, *extra: tuple[str, Floats]) -> Iterator[bytes]:
-    return csv_columns([(data.labels.x, data.x), (data.labels.y, data.y), *_weighting(data), *extra])
+    return csv_columns([(data.labels.x, data.x), (data.labels.y, data.y), *_weighting(data), *extra], data.labels.clock)
 
 
 def fit_as_csv(fit: Fit) -> Iterator[bytes]:

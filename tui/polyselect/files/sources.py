@@ -24,12 +24,13 @@ EXAMPLES = {
 }
 
 
-def load(source: str | os.PathLike[str], **options: Any) -> Data:
+def load(source: str | os.PathLike[str], *, estimate_noise: bool = False, **options: Any) -> Data:
     """Read a file, "-" for standard input, a saved data set or an example. The options are those of the commands."""
     if unknown := options.keys() - Options._fields:
         raise InputError(f"there is no option {min(unknown)}: the options are {', '.join(Options._fields)}")
     chosen = Options(**options)
-    return read(open_source(os.fspath(source), chosen), os.fspath(source), chosen)
+    data = read(open_source(os.fspath(source), chosen), os.fspath(source), chosen)
+    return data.with_noise(None) if estimate_noise else data
 
 
 def open_source(source: str, options: Options) -> Data | Table:
@@ -77,8 +78,9 @@ def _adjusted(data: Data, options: Options) -> Data:
     if words := options._replace(noise=None, weights=None if rule else options.weights).as_words():
         raise InputError(f"{words[0].partition('=')[0]} is for tables, and this is a data set file")
     noise = options.noise if options.noise is not None or data.sigma is not None else data.noise
+    if rule and data.recipe:
+        raise InputError("generated data has the same noise everywhere, so it takes no weights")
     if rule or (data.sigma is not None and noise is not None):
-        # Weights contradict a recipe's even noise, so the result counts as measured.
         return Data(data.x, data.y, noise=noise, sigma=data.sigma, weights=rule, labels=data.labels)
     return data if options.noise is None else data.with_noise(noise)
 

@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from polyselect.core.arrays import BLOCK, Floats, blocks
+from polyselect.core.dates import date_text
 
 
 def csv_rows(rows: Iterable[Sequence[object]]) -> bytes:
@@ -18,12 +19,17 @@ def csv_rows(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
-def csv_columns(columns: Sequence[tuple[str, Floats]]) -> Iterator[bytes]:
+def csv_columns(columns: Sequence[tuple[str, Floats]], clock: str = "") -> Iterator[bytes]:
+    """With a `clock`, the first column is written as the dates that it counts."""
     yield csv_rows([[name for name, _ in columns]])
     for rows in blocks(len(columns[0][1]), 4 * BLOCK):
         # orjson prints the shortest digits that read back exactly, ten times faster than repr.
         nested = orjson.dumps(np.column_stack([c[rows] for _, c in columns]), option=orjson.OPT_SERIALIZE_NUMPY)
-        yield nested[2:-2].replace(b"],[", b"\n").replace(b"null", b"") + b"\n"
+        text = nested[2:-2].replace(b"],[", b"\n").replace(b"null", b"")
+        if clock:
+            pairs = zip(columns[0][1][rows].tolist(), text.split(b"\n"), strict=True)
+            text = b"\n".join(date_text(x, clock, 6).encode() + line[line.index(b",") :] for x, line in pairs)
+        yield text + b"\n"
 
 
 def _inert(cell: object) -> object:

@@ -50,8 +50,14 @@ def lack_of_fit_text(test: LackOfFit) -> str:
     )
 
 
+def answers_text(comparison: Comparison, separator: str) -> str:
+    """A criterion that could score no degree above 0 has no answer to give."""
+    judged = ((s, s.exact or any(map(math.isfinite, s.scores[1:]))) for s in comparison.selections.values())
+    return separator.join(f"{s.name} {s.degree if has_answer else 'none'}" for s, has_answer in judged)
+
+
 def verdict_lines(comparison: Comparison) -> list[Line]:
-    answers = ", ".join(f"{selection.name} {selection.degree}" for selection in comparison.selections.values())
+    answers = answers_text(comparison, ", ")
     lines = [labelled("Answers", answers), said(comparison.clarity, "title")]
     return lines + ([said(lack_of_fit_text(comparison.lack_of_fit))] if comparison.lack_of_fit else [])
 

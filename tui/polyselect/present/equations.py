@@ -166,10 +166,7 @@ def _latex(form: _Series | _Product) -> str:
 
 
 def _spreadsheet(fit: Fit, form: _Series | _Product) -> str:
-    clock, (_, high) = fit.data.labels.clock, fit.data.x_range
-    x = {"": "A2", "days": f"(A2-{_SERIAL_1970})", "seconds": f"((A2-{_SERIAL_1970})*{DAY})"}[clock]
-    if clock == "seconds" and 0 <= high < 100 * DAY:
-        x = f"(A2*{DAY})"  # times with no date
+    x = {"": "A2", "days": f"(A2-{_SERIAL_1970})", "seconds": f"((A2-{_SERIAL_1970})*{DAY})"}[fit.data.labels.clock]
     if isinstance(form, _Series):
         formula = _sum(form.coefficients, _powers(f"({u})" if (u := form.u(x)) else x))
     else:

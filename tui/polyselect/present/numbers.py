@@ -42,6 +42,7 @@ def resolved(value: float, scale: float, digits: int = 6) -> str:
 
 
 def x_text(x: float, data: Data) -> str:
+    span = data.x_range[1] - data.x_range[0]
     if data.labels.clock:
-        return date_text(x, data.labels.clock)
-    return resolved(x, data.x_range[1] - data.x_range[0], 5)
+        return date_text(x, data.labels.clock, 6 * (data.labels.clock == "seconds" and span < 100))
+    return resolved(x, span, 5)

@@ -63,7 +63,12 @@ def quality_lines(fit: Fit) -> list[Line]:
         "Adjusted R-squared": "adjusted_r_squared",
         "Residual SD": "residual_sd",
     }
-    return [labelled(label, statistic(fit, name)) for label, name in names.items() if fit.degree or name != "p_value"]
+    lines = [labelled(label, statistic(fit, name)) for label, name in names.items() if fit.degree or name != "p_value"]
+    if not fit.data.recipe and (ratio := fit.data.excess_scatter(fit.degree)):
+        lines.append(
+            said(f"The scatter is {ratio:.2g} times the stated noise, so the errors are too small.", "warning")
+        )
+    return lines
 
 
 def coefficient_lines(fit: Fit) -> list[Line]:

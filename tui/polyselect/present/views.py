@@ -12,7 +12,7 @@ from polyselect.core.progress import checkpoint
 from polyselect.core.studies import Study
 from polyselect.present import analyses, charts, simulations
 from polyselect.present.chart import Chart
-from polyselect.present.comparisons import criteria_table
+from polyselect.present.comparisons import answers_text, criteria_table
 from polyselect.present.raster import Plot, draw, legend
 from polyselect.present.spans import Line, length, restyled, said, sentence, sized, with_keys, wrapped
 
@@ -107,7 +107,7 @@ def _scores(lab: Lab, room: Room) -> Picture:
     lines = [[*sized(a, half.width), *b] for a, b in zip(*sides, strict=True)]
     rows, targets = _around(table, lab.fit().degree, len(lines), table_height, room.width)
     title = [*sized(said("Score behind the best "), half.width - 2, ("─", "border")), (" Error (log axis)", "text")]
-    answers = "  ".join(f"{s.name.removesuffix('-test')} {s.degree}" for s in comparison.selections.values())
+    answers = answers_text(comparison, "  ")
     return Picture(title, lines + rows, f"* answers: {answers}", targets=tuple(targets))
 
 

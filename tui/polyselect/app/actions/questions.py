@@ -100,8 +100,8 @@ def choose_weights(app: LabApp) -> None:
 
     spreads = {
         None: "the noise is the same everywhere",
-        "1/x": "its variance is proportional to x",
-        "1/x2": "it is proportional to x",
+        "1/x": "the noise variance is proportional to x",
+        "1/x2": "the noise variance is proportional to x squared",
     }
     choices = [Choice(rule or "none", about, {"enter": partial(choose, rule)}) for rule, about in spreads.items()]
     app.open_dialog(Picker("Weights (for a column, open the file with O)", choices))

@@ -52,7 +52,7 @@ class Columns(Dialog):
         for _, cells in layout.rows[:_ROWS]:
             texts = (cells[c.position] if c.position < len(cells) else "" for c in shown)
             rows.append([(cut(" ".join(str(text).split()), _CELL), "text") for text in texts])
-        where = f"Column {self._at + 1} of {len(layout.columns)}; the data starts on line {layout.first_line}."
+        where = f"Column {self._at + 1} of {len(layout.columns)}; the data starts on line {layout.rows[0][0]}."
         self._preview.update(self.styled(*columns(rows), [], said(where, "dim")))
 
     def action_move(self, step: int) -> None:

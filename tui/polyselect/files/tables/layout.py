@@ -25,6 +25,10 @@ class Column(NamedTuple):
     sample: list[Cell]
 
     @property
+    def whole(self) -> bool:
+        return all((number(cell, "point") or 0.0).is_integer() for cell in self.sample[:_JUDGED_ROWS])
+
+    @property
     def title(self) -> str:
         return shown(self.name) if self.name else f"column {self.position + 1}"
 
@@ -32,6 +36,7 @@ class Column(NamedTuple):
 class Layout(NamedTuple):
     columns: list[Column]
     first_line: int
+    first_clean_line: int  # the first with values and no text in their place
     rows: list[Row]  # the first rows of data
 
 
@@ -41,13 +46,14 @@ def find_layout(head: list[Row], name: str, delimiter: str, quoted: bool) -> Lay
     filled = [(line, trimmed) for line, cells in head if (trimmed := _trimmed(cells))]
     rows = [row for row in filled if not is_comment(row[1])]
     if not rows:
-        raise InputError(f"{name} holds no data")
+        raise InputError(f"{name} holds no data{', only comments' * bool(filled)}")
     if max(len(cells) for _, cells in rows) > MAX_COLUMNS:
         raise InputError(f"{name} has over {MAX_COLUMNS:,} columns, the limit: x and y must run down, not across")
     width, numeric = _shape(rows, name)
     kinds = (_kinds(cells, numeric) for _, cells in rows)
     clean = next((index for index, (values, texts) in enumerate(kinds) if values > 1 and not texts), None)
     first = next(i for i, (_, cells) in enumerate(rows) if sum(map(is_value, cells)) > 1) if clean is None else clean
+    clean_line = rows[first][0]
     header, first = _header_above(rows, first, numeric, name)
     names = _names(rows, header) if header is not None else _commented_names(filled, rows[first][0], width)
     if header is not None and len(names) == width - 1 and row_names_possible and _has_row_names(rows[first:]):
@@ -73,7 +79,11 @@ def find_layout(head: list[Row], name: str, delimiter: str, quoted: bool) -> Lay
         and (not start.name or _counts(start.sample))
     ):
         columns[start.position] = start._replace(kind="index")
-    return Layout(columns, data[0][0], data)
+    return Layout(columns, data[0][0] if header is None else _line_after(head, rows[header][0]), clean_line, data)
+
+
+def _line_after(head: list[Row], line: int) -> int:
+    return next((later for later, _ in head if later > line), line + 1)
 
 
 def _trimmed(cells: list[Cell]) -> list[Cell]:
@@ -94,7 +104,7 @@ def _shape(rows: list[Row], name: str) -> tuple[int, list[int]]:
     if not solid:
         line, cells = rows[min(1, len(rows) - 1)]
         found = " | ".join(map(shown, cells[:4]))
-        raise InputError(f"{name} has no row with two numbers, x and y (line {line} holds {found})")
+        raise InputError(f"{name} has no row with two numbers, x and y, outside comments (line {line} holds {found})")
     counts = Counter(position for _, valued in solid for position in valued)
     widths = Counter(width for width, _ in solid)
     width = max(widths, key=lambda candidate: (widths[candidate], -candidate))
@@ -124,6 +134,8 @@ def _header_above(rows: list[Row], first: int, numeric: list[int], name: str) ->
             start = index
     if doubtful:
         line, cells = doubtful
+        if line == rows[first - 1][0] and re.fullmatch(r"[^\W\d]\D+", str(cells[0])) and 0 in numeric:
+            return first - 1, first  # names such as conc,260,280
         position = next(i for i in sorted(numeric) if not is_value(cells[i]) and not is_missing(cells[i]))
         raise InputError(
             f"{name}, line {line}, column {position + 1}: {shown(cells[position])} is not a number. "
@@ -173,6 +185,6 @@ def _kind(sample: list[Cell]) -> str:
     others = [str(cell) for cell in sample if number(cell, "point") is None]
     if 2 * len(others) > len(sample) and 2 * sum(map(looks_like_date, others)) > len(others):
         return "date"
-    # "12 kg" counts, so that it is reported and not passed over for the next column.
+    # "12 kg" counts, as does a column with many "n.d.", so that they are reported and not passed over.
     words = sum(not _STARTS_AS_NUMBER.match(tidy(text)) for text in others)
-    return "number" if 2 * words <= len(sample) else "text"
+    return "number" if 4 * words <= 3 * len(sample) else "text"

@@ -71,11 +71,18 @@ class TextSheet:
         reader, line = _reader(lines, self.delimiter, strict), first_line
         try:
             for cells in reader:
+                if first_line + reader.line_num > line + 1 and self._swallows_rows(cells):
+                    raise csv.Error
                 yield line, cells
                 line = first_line + reader.line_num
         except csv.Error as error:
-            cause = "a cell is too long" if "limit" in str(error) else "a quotation mark is not closed properly"
+            cause = "a cell is too long" if "limit" in str(error) else "a quotation mark is not closed on its line"
             raise InputError(f"{self._name}, line {line}: {cause}") from None
+
+    def _swallows_rows(self, cells: list[str]) -> bool:
+        """Whether stray quotation marks, such as ditto marks, have joined lines of data into one cell."""
+        inner = (line for cell in cells for line in cell.split("\n")[1:])
+        return any(sum(map(is_value, line.split(self.delimiter))) > 1 for line in inner)
 
     def body(
         self,
@@ -130,7 +137,7 @@ def _reader(lines: list[str], delimiter: str, strict: bool) -> Any:
         lines = [_DATE_THEN_TIME.sub(r'"\1"', " ".join(line.split())) for line in lines]
     # A lone quotation mark in a comment must not swallow the lines after it.
     prepared = (line.replace('"', "") if line.startswith("#") else line.rstrip(" ") for line in lines)
-    return csv.reader(prepared, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return csv.reader((line + "\n" for line in prepared), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _sniff(lines: list[str]) -> str:

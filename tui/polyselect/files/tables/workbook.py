@@ -10,7 +10,7 @@ from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from polyselect.core.arrays import BLOCK, Floats, blocks
 from polyselect.core.checks import InputError, shown
@@ -42,7 +42,8 @@ class WorkbookSheet:
             errors = survey(raw, name)
             book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
             titles = book.sheet_names
-            for title in titles if options.sheet is None else [_find(titles, str(options.sheet))]:
+            visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+            for title in visible or titles if options.sheet is None else [_find(titles, str(options.sheet))]:
                 sheet = book.get_sheet_by_name(title)
                 self._top = sheet.start[0] if sheet.start else 0
                 self._margin = [""] * (sheet.start[1] if sheet.start else 0)
