@@ -118,6 +118,10 @@ class Terminal:
         lines = (self.screen.buffer[row] for row in range(self.screen.lines))
         return "\n".join("".join(line[column].data for column in range(self.screen.columns)) for line in lines)
 
+    def forget(self):
+        """Drop the output so far without emulating it, which is slow."""
+        self.forgotten, self.output, self._fed = self.output, bytearray(), 0
+
     def cpu_seconds(self):
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
         return sum(int(path.read_text().split()[0]) for path in threads) / 1e9

@@ -136,7 +136,9 @@ async def test_the_notebook_is_reviewed_edited_and_written(launch, cli):
         for view, remark in (("1", "first"), ("3", "second"), ("4", "third")):
             await user.press(f"{view} n")
             await user.type(remark)
-        await user.press("N J e")
+        await user.press("n a b escape n")
+        await user.sees("│ ab ")
+        await user.press("escape N J e")
         await user.type(", edited")
         await user.press("down x y w")
         await user.type("mine.md")

@@ -85,11 +85,11 @@ PLAYS = {
         ("b enter", lambda c: {"2": c.answer(), "3.56": LN35, "2.58": 100 * (c.rss(2) - c.rss(3))}),
         ("3", lambda c: {"40%": c.weight(3), "30%": c.weight(2)}),
         ("r r r a enter", None),
-        ("", lambda c: {"84%": c.odds(2), "94%": c.odds(LN35)}),
+        ("", lambda c: {"84%": c.odds(2), "94%": c.odds(LN35), "16%": 100 - c.odds(2)}),
     ],
     "5-first-worse": [
         ("a enter", lambda c: {"0": c.answer()}),
-        ("3", lambda c: {"263.4": c.aic(0), "-59.3": c.aic(2)}),
+        ("3", lambda c: {"323": c.aic(0) - c.aic(2)}),
         (
             "tab tab 1 0 0 0 enter",
             lambda c: {f"{p}%": c.odds(k, np.linspace(0, 1, 35)) for p, k in ((13, 2), (6, LN35))},
@@ -106,7 +106,14 @@ PLAYS = {
     "7-shape": [
         ("g up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}),
         ("b enter n enter", None),
-        ("w n enter", lambda c: {"30%": 30, "61%": c.rate(2, 0.1, 35, 0.3), "83%": c.rate(2, 0.1, 100, 0.3)}),
+        (
+            "w n enter",
+            lambda c: {
+                "0.3": c.lab.study_plan().scales[3],
+                "61%": c.rate(2, 0.1, 35, 0.3),
+                "83%": c.rate(2, 0.1, 100, 0.3),
+            },
+        ),
         ("a enter", lambda c: {"2": c.answer(), "19%": c.odds(2)}),
         ("s b enter n enter", lambda c: {"6": c.answer()}),
         ("N w enter", None),
@@ -133,7 +140,8 @@ async def test_playing_a_lesson(launch, path):
             await user.press("enter")
         assert user.app.guide is None
         await user.sees("done")
-    assert len(notebook.read_all()[0]) == (3 if path.stem[0] in "67" else 0)
+    questions = [note.question.partition(",")[0] for note in notebook.read_all()[0]]
+    assert questions == [lesson.title] * (3 if path.stem[0] in "67" else 0)
 
 
 async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
@@ -149,8 +157,16 @@ async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
         assert user.app.history == own
         await user.press("? L")
         await user.sees("at step 2 of 5")
-        await user.press("down enter")
+        await user.press("enter")
         await user.sees("choosing, 2/5")
+
+
+async def test_a_held_condition_can_be_lost_again(launch):
+    async with launch(lesson=read_lesson(lesson_paths()[6])) as user:
+        await user.press("g up up")
+        assert user.app.guide.done
+        await user.press("up up up space")
+        assert not user.app.guide.done
 
 
 async def test_guessing_hides_the_truth_until_the_student_commits(launch):
@@ -163,6 +179,8 @@ async def test_guessing_hides_the_truth_until_the_student_commits(launch):
             assert not re.search("◆|⠂ truth|true degree|Odds|RECALL", user.screen + user.log)
         await user.press("+ " * truth + "enter")
         await user.sees(f"Right! The true degree was {truth}")
-        await user.press("enter enter")
+        await user.press("enter")
+        assert "RECALL" not in user.screen
+        await user.press("enter")
         await user.sees("Not this time")
     assert {"game you": 1, "game rounds": 2}.items() <= preferences.recall().items()

@@ -78,12 +78,20 @@ async def test_the_form_applies_what_is_valid_and_explains_the_rest(launch):
         assert user.lab.recipe.noise == 0.3
         await user.press("q c")
         await user.sees("0 or more")
-        assert (user.lab.recipe.noise, len(user.lab.points)) == (0.3, 3)
-        await user.press("tab 2 0 tab up tab space enter")
+        assert user.lab == Lab()
+        await user.press("backspace backspace tab 2 0 tab up tab space enter")
         assert user.lab.data().y.tolist() == ps.generate(PARABOLA, 0.3, 20, 2, "even").y.tolist()
         assert user.lab.fit().degree == 2  # n passed through 2 on its way to 20
         await user.press("u u u u")
         assert user.lab == Lab()
+
+
+@pytest.mark.parametrize("keys", ["tab 0 , 3", "d 9 9", "tab tab 3 . 5", "tab tab 9 9 9 9 9 9 9", "tab - 1"])
+async def test_the_valid_start_of_an_invalid_value_does_not_stick(launch, keys):
+    async with launch() as user:
+        await user.press(f"{keys} enter")
+        await user.sees("is not allowed")
+        assert (user.lab, user.app.history.past) == (Lab(), ())
 
 
 async def test_the_inspector_streams_once_the_degree_stands_still(launch, monkeypatch):
@@ -143,7 +151,7 @@ async def test_every_view_at_the_edges(launch, keys):
 async def test_a_million_points(launch):
     async with launch() as user:
         await user.press("tab tab")
-        await user.type("1000000")
+        await user.type("1,000,000")
         await user.press("b enter")
         assert "BIC deems the answer DEGREE 2" in user.log
 
@@ -160,7 +168,7 @@ async def test_zoom_and_refit(launch):
     async with launch() as user:
         await user.press("z")
         assert user.lab.window.right - user.lab.window.left == pytest.approx(0.5)
-        await user.sees("outside: f refits")
+        await user.sees("off the plot: f shows all")
         await user.press("f")
         assert user.lab.window[:2] == (0, 1)
 
@@ -191,13 +199,13 @@ async def test_odds_fall_as_the_parabola_flattens(launch):
 async def test_scores_rows_and_study_cells_load_into_the_lab(launch):
     async with launch() as user:
         await user.press("3 down")
-        await user.sees("answers: AIC 3  BIC 2")
+        await user.sees("A:AIC 3  B:BIC 2")
         assert user.lab.degree == 3
         await user.pilot.click(offset=(9, user.app.canvas.picture.targets[0].row + 2))
         assert user.lab.degree == 0
         await user.press("5 right up")
         cell = ps.study(PARABOLA, 0.3, 20).cells[0]
-        await user.sees(f"[2: {cell.correct:.1%} +/-")
+        await user.sees(f"[true 2: {cell.correct:.1%} +/-")
         await user.press("space")
         assert (user.lab.view, user.lab.recipe.noise, user.lab.n) == ("fit", 0.3, 20)
         await user.press("w left left left space")

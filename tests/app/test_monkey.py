@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,17 @@ def random_event(generator, size):
     return generator.choice(PRESSES)
 
 
+def catch_up(terminal):
+    """A resize signal queues behind the keys, and its answer starts by clearing the screen."""
+    terminal.forget()
+    terminal.process.send_signal(signal.SIGWINCH)
+    deadline = time.monotonic() + 60
+    while b"\x1b[2J" not in terminal.output:
+        terminal.settle(0.004, 0.03, 1)
+        assert terminal.process.poll() is None, (terminal.forgotten + terminal.output)[-9000:].decode(errors="replace")
+        assert time.monotonic() < deadline, "it hangs"
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_no_crash_hang_or_lost_work(seed):
     generator, size = random.Random(seed + int(os.environ.get("POLYSELECT_FUZZ_SEED", "0"))), (80, 24)
@@ -49,13 +61,14 @@ def test_no_crash_hang_or_lost_work(seed):
     (folder / "t.csv").write_text("when,a,b\n2024-01-01,1,2\n2024-01-02,3,1\n2024-01-02,4,1\n2024-01-09,2,5\n")
     with Terminal(cwd=folder) as terminal:
         terminal.wait_for("Help")
-        for _ in range(EVENTS // 5):
-            if generator.random() < 0.04:
-                size = generator.choice([(80, 24), (80, 24), (60, 16), (160, 50), (97, 31), (20, 5)])
+        for _ in range(EVENTS // 25):
+            if generator.random() < 0.2:
+                size = generator.choice([(80, 24), (80, 24), (80, 24), (60, 16), (160, 50), (97, 31), (20, 5)])
                 terminal.resize(*size)
-            os.write(terminal.fd, "".join(random_event(generator, size) for _ in range(5)).encode())
-            terminal.settle(0.004, 0.03, 1)
-            assert terminal.process.poll() is None, terminal.output[-9000:].decode(errors="replace")
+            for _ in range(5):
+                os.write(terminal.fd, "".join(random_event(generator, size) for _ in range(5)).encode())
+                terminal.settle(0.004, 0.03, 1)
+            catch_up(terminal)
         terminal.resize(80, 24)
         terminal.settle(1, 1, 60)
         terminal.send("escape escape escape escape escape o").wait_for("New sketch")

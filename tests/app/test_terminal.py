@@ -134,7 +134,7 @@ def test_only_ascii_is_sent(words, env):
     with Terminal([*APP, *words], env=env) as terminal:
         terminal.wait_for("# points  o data")
         for keys, text in [
-            ("3", "answers"),
+            ("3", "A:AIC 3"),
             ("5", "10,000 runs"),
             ("S é数 enter", "Saved as e??"),
             ("?", "Getting around"),

@@ -28,7 +28,7 @@ def test_version_1(home):
     assert future.samples.sigma.tolist() == [1, 1, 2]
 
     (note,), problems = notebook.read_all()
-    assert (note.lab, note.remark, problems) == (work, "Degree 3 is too many.", [])
+    assert (*note[:3], problems) == (work, "Degree 3 is too many.", "Lesson, step 1: Why?", [])
     assert preferences.recall() == {"light": 1, "lesson A first tour": 2, "game rounds": 3}
 
     (step,) = read_lesson(home / "lessons" / "sample.toml").steps

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import polyselect as ps
 from polyselect.core.lab import VIEWS, Lab
 from polyselect.present.reports import notebook_report
-from polyselect.present.sections import Printout, analysis_section, note_section
+from polyselect.present.sections import analysis_section, note_section
 from polyselect.present.spans import as_text
 from tests.references import DATA
 
@@ -36,7 +36,7 @@ class Page(HTMLParser):
 @pytest.mark.parametrize("kind", ["md", "html"])
 def test_users_text_stays_text(kind):
     Path("t.csv").write_text(f'x,"{HOSTILE}"\n1,2\n2,3\n3,5\n4,4\n')
-    text = notebook_report([(Lab.of(ps.load("t.csv"), HOSTILE), HOSTILE)], kind)
+    text = notebook_report([(Lab.of(ps.load("t.csv"), HOSTILE), HOSTILE, HOSTILE)], kind, byline=HOSTILE)
     page = Page(MarkdownIt().render(text) if kind == "md" else text)
     assert not page.tags & {"script", "a", "em", "ol", "link", "img"}
     assert not page.attributes & {"href", "src"}
@@ -49,18 +49,18 @@ def test_each_command_reproduces_its_result(view):
     generated = Lab(view=view, degree=3, validation=2, search="all", estimate_noise=True).with_recipe(seed=5, n=20)
     measured = Lab.of(ps.load(DATA / "calibration.csv", weights="1/x2"), "calibration")
     sections = [analysis_section(measured)] if view == "analysis" else [note_section(generated, "")]
-    printouts = [block for section in sections for block in section.blocks if isinstance(block, Printout)]
+    printouts = [block for section in sections for block in section.blocks if getattr(block, "command", "")]
     assert printouts
     for printout in printouts:
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         run = subprocess.run(
             printout.command, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
         )
-        assert set(as_text(printout.lines).partition("\nAnswers at")[0].splitlines()) <= set(run.stdout.splitlines())
+        assert set(as_text(printout.lines).splitlines()) <= set(run.stdout.splitlines())
 
 
 def test_markdown_fits_a_pager_and_can_be_ascii():
-    text = notebook_report([(replace(Lab(), view=view), "word " * 40) for view in VIEWS], "md", ascii_only=True)
+    text = notebook_report([(replace(Lab(), view=view), "word " * 40, "") for view in VIEWS], "md", ascii_only=True)
     assert text.isascii()
     assert max(map(len, re.sub(r"(?s)```sh.*?```", "", text).splitlines())) <= 80
 

@@ -79,10 +79,10 @@ COMMANDS: dict[str, list[Command]] = {
         _view(2, "all criteria, and the U curve"),
         _view(3, "bias and variance"),
         _view(4, "when selection works"),
-        Command("w", "Switch the study: noise or shape", viewing.switch_sweep, False),
+        Command("w", "Sweep the shape in the study, or go back", viewing.switch_sweep, False),
         Command("z", "Zoom in on the cursor", partial(viewing.zoom, factor=0.5)),
         Command("Z", "Zoom out", partial(viewing.zoom, factor=2.0)),
-        Command("f", "Refit the axes to the data", viewing.refit),
+        Command("f", "Show all: fit the axes to the data", viewing.refit),
     ],
     "Results": [
         Command("e", "Equation and coefficients", _later("dialogs.equation", "show_equation")),
@@ -97,7 +97,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("S ctrl+s", "Save the data set under a name", _later("actions.data_sets", "save"), False),
     ],
     "Class": [
-        Command("", "Lessons", _later("guides.lessons", "choose_lesson")),
+        Command("", "Lessons and homework", _later("guides.lessons", "choose_lesson")),
         Command("", "Guess the degree", _later("guides.game", "start_game")),
         Command("> .", "Next step of the lesson", partial(sessions.step_guide, step=1)),
         Command("< ,", "Step back in the lesson", partial(sessions.step_guide, step=-1)),

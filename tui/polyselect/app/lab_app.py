@@ -65,6 +65,8 @@ class LabApp(App[None]):
         self.history = History(Lab())
         self.zone = "canvas"  # or "log", or the name of a field
         self.message: Line = []  # in the footer until the next key
+        self.draft_remark = ""  # typed for a note that was then cancelled
+        self.shelved: Lab | None = None  # the unsaved work last set aside
         self.guide: Guide | None = None
         self.run_in_progress: Run | None = None
         self.unsaved_problem: str | None = None
@@ -121,7 +123,7 @@ class LabApp(App[None]):
         if self.canvas.grab and (lab.view != "fit" or self.canvas.grab.point not in lab.points):
             self.canvas.grab = None
         if self.zone in FIELDS and self.zone not in editable(lab):
-            self.zone = "canvas"
+            self.enter("canvas")
         if not self.guide:
             self.autosave.note(history)
         self.did(f"degree {lab.degree}")
@@ -133,8 +135,8 @@ class LabApp(App[None]):
         self.redraw()
 
     def enter(self, zone: str) -> None:
-        self.zone = zone
         self.main.side.start_visit()
+        self.zone = zone
 
     # Showing things
 

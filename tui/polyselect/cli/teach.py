@@ -34,7 +34,7 @@ def report(arguments: Namespace) -> None:
         for problem in problems:
             tell(f"Left out a note: {problem}")
         with progress_shown():
-            text = notebook_report([(note.lab, note.remark) for note in notes], kind, arguments.ascii)
+            text = notebook_report([note[:3] for note in notes], kind, arguments.ascii, notebook.byline())
     disk.write(path, text)
     tell(f"Wrote {path}")
 

@@ -1,6 +1,7 @@
 """The limits, and the checks that every interface applies to what it is given."""
 
 import math
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -32,7 +33,8 @@ def as_float(value: Any) -> float:
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
-    number = as_float(value)
+    grouped = isinstance(value, str) and re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+", value)
+    number = as_float(value.replace(",", "") if grouped else value)
     if not (low <= number <= high and number.is_integer()):
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(value)}")
     return int(number)

@@ -46,6 +46,7 @@ class LessonStep(NamedTuple):
     facts: dict[str, object]
     deeds: frozenset[str]
     same_data: bool  # the texts quote numbers, so the data must stay as the scene set it
+    hold: bool  # the step is done only while its conditions last
     done: str
 
     @property

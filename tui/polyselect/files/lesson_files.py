@@ -108,12 +108,13 @@ def _step(entry: Any, before: Lab) -> LessonStep:
     with _at("scene"):
         scene = _scene(entry["scene"], before) if "scene" in entry else before
     with _at("until"):
-        until = _table(entry.get("until", {}), (*FACTS, "did", "same_data"))
+        until = _table(entry.get("until", {}), (*FACTS, "did", "same_data", "hold"))
         did, same_data = until.pop("did", []), _flag("same_data", until.pop("same_data", False))
+        hold = _flag("hold", until.pop("hold", False))
         deeds = frozenset(map(_deed, did if isinstance(did, list) else [did]))
         facts = {name: _wanted(name, value) for name, value in until.items()}
     done = _text("done", entry["done"]) if "done" in entry else ""
-    return LessonStep(_text("text", entry.get("text")), scene, "scene" in entry, facts, deeds, same_data, done)
+    return LessonStep(_text("text", entry.get("text")), scene, "scene" in entry, facts, deeds, same_data, hold, done)
 
 
 def _scene(value: Any, before: Lab) -> Lab:

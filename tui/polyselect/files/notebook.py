@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import getpass
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,17 +16,20 @@ from polyselect.files.documents import opened, typed
 class Note(NamedTuple):
     lab: Lab
     remark: str
+    question: str  # the step of a lesson that it answers, if any
     position: float  # notes are shown in this order
     path: Path
 
 
-def add(lab: Lab, remark: str) -> None:
+def add(lab: Lab, remark: str, question: str = "") -> None:
     path = records.new_path(disk.home() / "notebook")
-    write(Note(lab, remark, int(path.stem.partition("-")[0], 16), path))
+    write(Note(lab, remark, question, int(path.stem.partition("-")[0], 16), path))
 
 
 def write(note: Note) -> None:
-    records.write(note.path, "note", [note.lab], {"remark": note.remark, "position": note.position})
+    records.write(
+        note.path, "note", [note.lab], {"remark": note.remark, "question": note.question, "position": note.position}
+    )
 
 
 def swap(first: Note, second: Note) -> None:
@@ -39,7 +44,16 @@ def read_all() -> tuple[list[Note], list[str]]:
         try:
             with opened(disk.read_bytes(path), "note", path) as fields:
                 (lab,) = records.labs_in(path, fields["states"])
-                notes.append(Note(lab, typed(fields["remark"], str), typed(fields["position"], int | float), path))
+                remark, question = typed(fields["remark"], str), typed(fields["question"], str)
+                notes.append(Note(lab, remark, question, typed(fields["position"], int | float), path))
         except InputError as error:
             problems.append(str(error))
     return sorted(notes, key=lambda note: note.position), problems
+
+
+def byline() -> str:
+    """Whose notebook this is, and today's date, for the top of a report."""
+    try:
+        return f"{getpass.getuser()}, {date.today()}"
+    except (KeyError, OSError):  # an account with no name
+        return str(date.today())

@@ -18,15 +18,9 @@ _STAND_INS = {
     "o": "•○●°",
     "x": "×",
     ".": "·…",
-    "^": "↑▲",
-    "v": "↓▼✓",
-    "<": "←‹",
-    ">": "→›▶",
+    "*": "✓",
     "'": "‘’",
     '"': "“”",
-    "s": "σ",
-    "X": "χ",
-    "> ": "🔎",
 }
 _TABLE = {character: stand_in for stand_in, characters in _STAND_INS.items() for character in characters}
 

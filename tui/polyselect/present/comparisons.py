@@ -50,10 +50,11 @@ def lack_of_fit_text(test: LackOfFit) -> str:
     )
 
 
-def answers_text(comparison: Comparison, separator: str) -> str:
+def answers_text(comparison: Comparison, separator: str, letters: dict[str, str] | None = None) -> str:
     """A criterion that could score no degree above 0 has no answer to give."""
     judged = ((s, s.exact or any(map(math.isfinite, s.scores[1:]))) for s in comparison.selections.values())
-    return separator.join(f"{s.name} {s.degree if has_answer else 'none'}" for s, has_answer in judged)
+    marks = {key: f"{letter}:" for key, letter in (letters or {}).items() if key != "f"}
+    return separator.join(f"{marks.get(s.criterion, '')}{s.name} {s.degree if able else 'none'}" for s, able in judged)
 
 
 def verdict_lines(comparison: Comparison) -> list[Line]:

@@ -33,10 +33,14 @@ def analysis_report(labs: Sequence[Lab], format: str, ascii_only: bool = False) 
     return _written("Polynomial model selection", map(analysis_section, labs), len(labs), format, ascii_only)
 
 
-def notebook_report(notes: Sequence[tuple[Lab, str]], format: str, ascii_only: bool = False) -> str:
+def notebook_report(
+    notes: Sequence[tuple[Lab, str, str]], format: str, ascii_only: bool = False, byline: str = ""
+) -> str:
+    """Each note is a state, the student's remark, and the question that it answers."""
     if not notes:
         raise InputError("the notebook is empty: press n in the app to add a view to it")
-    return _written("Lab notebook", (note_section(*note) for note in notes), len(notes), format, ascii_only)
+    title = ": ".join(filter(None, ["Lab notebook", byline]))
+    return _written(title, (note_section(*note) for note in notes), len(notes), format, ascii_only)
 
 
 def _written(title: str, sections: Iterable[Section], count: int, format: str, ascii_only: bool) -> str:
@@ -47,7 +51,8 @@ def _written(title: str, sections: Iterable[Section], count: int, format: str, a
             section = section._replace(title=f"{index + 1}. {section.title}") if count > 1 else section
             parts.append(_html_section(section) if format == "html" else _markdown_section(section, ascii_only))
     if format == "md":
-        return "\n\n".join([f"# {title}", _CREDIT, *parts]) + "\n"
+        return "\n\n".join([f"# {_inert(title)}", _CREDIT, *parts]) + "\n"
+    title = escape(printable(title))
     style = Path(__file__).with_name("report.css").read_text("utf-8")
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
@@ -86,10 +91,15 @@ def _markdown_section(section: Section, ascii_only: bool) -> str:
 
             return fenced(captioned(block, _COLUMNS, 17, ascii_only))
         if isinstance(block, Printout):
-            return f"{fenced(block.lines)}\n\n{_fenced(printable(block.command), 'sh')}"
+            return fenced(block.lines) + f"\n\n{_fenced(printable(block.command), 'sh')}" * bool(block.command)
         return _paragraph(block)
 
-    parts = [f"## {_inert(section.title)}", _paragraph(section.subject), _paragraph(section.remark, "> ")]
+    parts = [
+        f"## {_inert(section.title)}",
+        _paragraph(section.subject),
+        _paragraph(section.question),
+        _paragraph(section.remark, "> "),
+    ]
     return "\n\n".join(filter(None, [*parts, *map(block_text, section.blocks)]))
 
 
@@ -102,11 +112,13 @@ def _html_block(block: Block) -> str:
         return svg(block)
     if isinstance(block, Printout):
         figures = "\n".join(map(_html_line, block.lines))
-        return f'<pre>{figures}</pre><pre class="command">{escape(printable(block.command))}</pre>'
+        command = f'<pre class="command">{escape(printable(block.command))}</pre>' if block.command else ""
+        return f"<pre>{figures}</pre>{command}"
     return f"<p>{_html_line(said(block))}</p>"
 
 
 def _html_section(section: Section) -> str:
     remark = f"<blockquote>{_html_line(said(section.remark))}</blockquote>" if section.remark else ""
+    question = _html_block(section.question) if section.question else ""
     heading = f"<h2>{_html_line(said(section.title))}</h2><p>{_html_line(said(section.subject, 'dim'))}</p>"
-    return "\n".join(["<section>", heading + remark, *map(_html_block, section.blocks), "</section>\n"])
+    return "\n".join(["<section>", heading + question + remark, *map(_html_block, section.blocks), "</section>\n"])

@@ -13,13 +13,13 @@ from polyselect.present import analyses, charts, results, simulations
 from polyselect.present.chart import Chart
 from polyselect.present.comparisons import comparison_lines
 from polyselect.present.descriptions import fit_lines
-from polyselect.present.spans import Line, said
+from polyselect.present.spans import Line
 from polyselect.present.subjects import command, study_command, subject_text
 
 
 class Printout(NamedTuple):
     lines: list[Line]
-    command: str  # prints them again
+    command: str  # prints them again; empty if none does
 
 
 Block = Chart | Printout | str
@@ -30,15 +30,16 @@ class Section(NamedTuple):
     subject: str
     remark: str
     blocks: list[Block]
+    question: str = ""
 
 
 def note_title(lab: Lab) -> str:
     if lab.view in ("scores", "study"):
-        return "Shape sweep" if lab.view == "study" and lab.sweep else lab.view.title()
+        return "Sweep" if lab.view == "study" and lab.sweep else lab.view.title()
     return f"{lab.view.title()} at degree {lab.degree_in_use}"
 
 
-def note_section(lab: Lab, remark: str) -> Section:
+def note_section(lab: Lab, remark: str, question: str = "") -> Section:
     """The view that the student noted."""
     builders = {"fit": _fit, "residuals": _residuals, "scores": _scores, "repeats": _repeats, "study": _study}
     blocks: list[Block]
@@ -46,7 +47,7 @@ def note_section(lab: Lab, remark: str) -> Section:
         blocks = builders[lab.view](lab)
     except InputError as error:
         blocks = [str(error)]
-    return Section(note_title(lab), subject_text(lab), remark, blocks)
+    return Section(note_title(lab), subject_text(lab), remark, blocks, question)
 
 
 def analysis_section(lab: Lab) -> Section:
@@ -110,6 +111,6 @@ def _repeats(lab: Lab) -> list[Block]:
 def _study(lab: Lab) -> list[Block]:
     analyses.require_truth(lab, "A study draws")
     study, chosen = Study(lab.study_plan()).finish(), lab.study_cell()
-    lines = [*simulations.study_lines(study), [], said(f"Answers at noise {chosen[0]:g}, n {chosen[1]}", "dim")]
-    lines += [simulations.answers_line(cell) for cell in study.cells if (cell.noise, cell.n, cell.scale) == chosen]
-    return [Printout(lines, study_command(lab))]
+    cells = [cell for cell in study.cells if (cell.noise, cell.n, cell.scale) == chosen]
+    answers = [simulations.answers_heading(cells[0], lab.sweep), *map(simulations.answers_line, cells)]
+    return [Printout(simulations.study_lines(study), study_command(lab)), Printout(answers, "")]

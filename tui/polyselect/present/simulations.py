@@ -12,7 +12,7 @@ from polyselect.present.numbers import exact, percent, short
 from polyselect.present.spans import Line, columns, heads, said
 
 UNSTABLE = "? rare wild fits drive this mean: see the median"
-STUDY_KEY = "% too low, RIGHT, too high"
+STUDY_KEY = "% too low / RIGHT / too high"
 HEAT_LEVELS = 5
 
 
@@ -30,7 +30,7 @@ def repeats_table(repeats: Repeats, gap: int = 2) -> list[Line]:
     rows = [heads("deg", "bias^2", "variance", "noise", "total ", "median")]
     for parts in repeats.degrees:
         wild, role = "?" if parts.unstable else " ", "better" if parts is best else "text"
-        texts = short(parts.bias2, 2), short(parts.variance, 2) + wild, short(parts.noise, 2)
+        texts = short(parts.bias2, 2), short(parts.variance) + wild, short(parts.noise, 2)
         total = "*" * (parts is best) + short(parts.total) + wild
         rows.append([(text, role) for text in (str(parts.degree), *texts, total, short(parts.median))])
     return columns(rows, gap)
@@ -49,8 +49,8 @@ def heat_map(
     plan = study.plan
     cells = {(c.n, c.noise, c.scale): c for c in study.cells if c.criterion == criterion}
     keys = [(level, plan.scales[0]) for level in plan.noise] if noise is None else [(noise, s) for s in plan.scales]
-    labels = [exact(level) if noise is None else f"{scale:.0%}" for level, scale in keys]
-    width = max(8, *map(len, labels)) + 2 * pad
+    labels = [exact(level) if noise is None else f"×{scale:g}" for level, scale in keys]
+    width = max(*map(len, labels), 8 + 2 * pad)
     margin = max(6, *(len(str(n)) + 3 for n in plan.n))
     heading = [(f" {label.center(width)}", "dim") for label in labels]
     lines = [[(CRITERIA[criterion].name.ljust(margin), "title"), *heading]]
@@ -67,8 +67,12 @@ def _heat_cell(cell: Cell | None, width: int, chosen: bool) -> Line:
         return said("…".center(width), "dim")
     role = "cursor" if chosen else f"heat{min(HEAT_LEVELS - 1, int(cell.correct * HEAT_LEVELS))}"
     under, right, over = (f"{100 * share:.0f}" for share in (cell.under, cell.correct, cell.over))
+    if width < 8:  # room for the share that is right, and no more
+        return said(right.center(width), role)
+    if "100" in (under, over):  # three digits would run into the next number
+        return said(("all low" if under == "100" else "all high").center(width), role)
     start = under.rjust((width - 8) // 2 + 2) + " "
-    middle = right.rjust(1 if "100" in (under, over) else 2)  # 100 borrows a column from a neighbouring 0
+    middle = right.rjust(2)
     end = f" {over}".rjust(2 if right == "100" else 3)
     return [
         (start, role),
@@ -77,12 +81,17 @@ def _heat_cell(cell: Cell | None, width: int, chosen: bool) -> Line:
     ]
 
 
+def answers_heading(cell: Cell, swept: bool) -> Line:
+    scale = f"×{cell.scale:g}, " if swept else ""
+    return said(f"Degrees answered at {scale}noise {cell.noise:g}, n {cell.n}", "dim")
+
+
 def answers_line(cell: Cell) -> Line:
     """The distribution of the answers, with the true degree in brackets."""
     line = said(f"{CRITERIA[cell.criterion].name} ", "title")
     for degree, share in enumerate([*cell.answers, *[0.0] * cell.true_degree]):
         if degree == cell.true_degree:
-            line.append((f" [{degree}: {share:.1%} +/-{100 * cell.margin:.1f}]", "better"))
+            line.append((f" [true {degree}: {share:.1%} +/-{100 * cell.margin:.1f}]", "better"))
         elif share >= 0.005:
             line += [(f" {degree}:", "dim"), (percent(share), "text")]
     return line
@@ -108,8 +117,8 @@ def answer_bars(cells: Sequence[Cell], width: int, rows: int) -> list[Line]:
 
 def detection_text(study: Study, noise: float, n: int) -> str:
     found = {CRITERIA[key].name: study.detectable_from(noise, n, key) for key in study.plan.criteria}
-    scales = ", ".join(f"{name} {'never' if at is None else f'from {at:.0%}'}" for name, at in found.items())
-    return f"Detectable at n {n}: {scales}"
+    scales = ", ".join(f"{name} {'never' if at is None else f'×{at:g}'}" for name, at in found.items())
+    return f"Found in 80% at n {n} from: {scales}"
 
 
 def study_lines(study: Study) -> list[Line]:
@@ -123,7 +132,9 @@ def study_lines(study: Study) -> list[Line]:
     ]
     for level in plan.noise if swept else [None]:
         across = (
-            f"Across: size of the degree-{study.true_degree} part, at noise {level:g}" if swept else "Across: noise"
+            f"Across: scale of the top part (degree {study.true_degree}), at noise {level:g}"
+            if swept
+            else "Across: noise"
         )
         lines += [[], said(across, "dim")]
         for criterion in plan.criteria:

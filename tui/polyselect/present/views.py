@@ -71,7 +71,7 @@ def _fit(lab: Lab, room: Room) -> Picture:
     plot = room.draw(chart)
     title = with_keys("No points: move the cursor and press `space`") if lab.empty else room.legend(chart)
     outside = plot.hidden > lab.n // 50  # a few stragglers of a large sample are no reason to refit
-    return Picture(title, plot.lines, f"{plot.hidden:,} outside: f refits" if outside else "")
+    return Picture(title, plot.lines, f"{plot.hidden:,} off the plot: f shows all" if outside else "")
 
 
 def _residuals(lab: Lab, room: Room) -> Picture:
@@ -106,9 +106,9 @@ def _scores(lab: Lab, room: Room) -> Picture:
     sides = [[half.legend(chart), *half._replace(width=half.width - 1).draw(chart).lines] for chart in (left, right)]
     lines = [[*sized(a, half.width), *b] for a, b in zip(*sides, strict=True)]
     rows, targets = _around(table, lab.fit().degree, len(lines), table_height, room.width)
-    title = [*sized(said("Score behind the best "), half.width - 2, ("─", "border")), (" Error (log axis)", "text")]
-    answers = answers_text(comparison, "  ")
-    return Picture(title, lines + rows, f"* answers: {answers}", targets=tuple(targets))
+    title = [*sized(said("Score behind the best "), half.width - 2, ("─", "border")), (" Mean squared error", "text")]
+    answers = answers_text(comparison, "  ", charts.LETTERS)
+    return Picture(title, lines + rows, f"* {answers}", targets=tuple(targets))
 
 
 def _repeats(lab: Lab, room: Room) -> Picture:
@@ -142,11 +142,11 @@ def _study(lab: Lab, room: Room) -> Iterator[Picture]:
 
 def study_picture(lab: Lab, study: Study, room: Room) -> Picture:
     plan, (noise, n, scale) = study.plan, lab.study_cell()
-    pad = max(0, min(7, (room.width - 52) // 10))
+    pad = min(7, (room.width - 52) // 10) if room.width >= 52 else -2
     cell_width, roomy = 9 + 2 * pad, room.height >= 22
     lines: list[Line] = []
     targets = []
-    for criterion in plan.criteria[: 1 if room.height < 14 else None]:
+    for criterion in plan.criteria[: 1 if room.height < 12 else None]:
         for row, column in ((r, c) for r in range(len(plan.n)) for c in range(len(plan.noise) * len(plan.scales))):
             start = 7 + column * cell_width
             targets.append(Target(len(lines) + 1 + row, range(start, start + cell_width), (column, row)))
@@ -155,15 +155,14 @@ def study_picture(lab: Lab, study: Study, room: Room) -> Picture:
     details = [said(simulations.detection_text(study, noise, n))] if lab.sweep and cells else []
     if cells:
         spare = room.height - len(lines) - len(details)
-        place = f"{f'{scale:.0%} of the part, ' if lab.sweep else ''}noise {noise:g}, n {n}"
-        heading = [said(f"Answers at {place}", "dim")] * (spare > 2)
+        heading = [simulations.answers_heading(cells[0], lab.sweep)] * (spare > 2)
         if spare >= 8:
             details += heading + simulations.answer_bars(cells, room.width - 2, min(spare - 2, 8))
         else:
             details += [[]] * (spare > 3) + heading + [simulations.answers_line(cell) for cell in cells]
-    across = f"top part (degree {study.true_degree})" if lab.sweep else "noise"
+    across = "top part" if lab.sweep else "noise"
     status = (
         f"{plan.repeats:,} runs a cell, {plan.rules.search}" if study.progress == 1 else f"{study.progress:.0%} done"
     )
-    title = [(simulations.STUDY_KEY, "text"), (f" by {across}", "dim")]
+    title = [(simulations.STUDY_KEY if pad >= 0 else "% RIGHT", "text"), (f"   across: {across}", "dim")]
     return Picture(title, [[(" ", "text"), *line] for line in lines + details], status, targets=tuple(targets))

@@ -99,6 +99,7 @@ def _earlier(app: LabApp, path: Path) -> Choice | None:
 
     def discard() -> None:
         autosave.discard(path)
+        app.shelved = None
         show_data_sets(app)
 
     actions: dict[str, Callable[[], object]] = {

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from textual.widgets import Input
+
 from polyselect.app.actions.sessions import open_lab
 from polyselect.app.actions.viewing import with_data
 from polyselect.app.dialogs.basic import Choice, Confirmation, Picker, Question, ask_for_file
@@ -29,18 +31,27 @@ def add_note(app: LabApp) -> None:
         app.run_in_progress.skip()
     lab = replace(with_data(app), saved=True)
 
+    question = app.guide.question if app.guide else ""
+
     def added(_: None) -> None:
+        app.draft_remark = ""
         app.say("added to the notebook: N reviews it", "better")
         app.did("note")
 
-    def ask(remark: str = "", problem: str = "") -> None:
-        def read(text: str) -> Callable[[], object]:
-            # If the disk refuses, the remark comes back to the student instead of being lost.
-            return lambda: app.work("Noting", lambda: notebook.add(lab, text), added, partial(ask, text))
+    def read(text: str) -> Callable[[], object]:
+        return lambda: app.work("Noting", lambda: notebook.add(lab, text, question), added)
 
-        app.open_dialog(Question(f"Note: {note_title(lab)}", problem or "Your remark, if any", read, remark, True))
+    app.open_dialog(_NewRemark(f"Note: {note_title(lab)}", "", read, app.draft_remark, append=True))
 
-    ask()
+
+class _NewRemark(Question):
+    """At the foot of the screen, clear of the view that it is about. Its text outlasts Escape and a failed write."""
+
+    DEFAULT_CLASSES = "low"
+
+    def action_close(self) -> None:
+        self.lab_app.draft_remark = self.query_one(Input).value
+        super().action_close()
 
 
 def show_notebook(app: LabApp, at: int = 0) -> None:
@@ -62,6 +73,10 @@ def _choice(app: LabApp, notes: list[Note], index: int) -> Choice:
         operation()
         show_notebook(app, at)
 
+    def show() -> None:
+        open_lab(app, note.lab)
+        app.log_panel.add([said(f"Note {index + 1}: {note.remark}", "title")], note.lab)
+
     def edit() -> None:
         def read(text: str) -> Callable[[], object]:
             notebook.write(note._replace(remark=text))
@@ -75,7 +90,7 @@ def _choice(app: LabApp, notes: list[Note], index: int) -> Choice:
 
     delete = partial(then_list, partial(records.delete, note.path))
     actions: dict[str, Callable[[], object]] = {
-        "enter": partial(open_lab, app, note.lab),
+        "enter": show,
         "e": edit,
         "x": lambda: app.open_dialog(Confirmation(f"Delete note {index + 1}, {note_title(note.lab)}?", delete)),
         "J": partial(move, 1),
@@ -87,6 +102,7 @@ def _choice(app: LabApp, notes: list[Note], index: int) -> Choice:
 
 def write_report(app: LabApp) -> None:
     def content(ending: str) -> str:
-        return notebook_report([(note.lab, note.remark) for note in notebook.read_all()[0]], ending[1:], app.ascii_only)
+        notes = [note[:3] for note in notebook.read_all()[0]]
+        return notebook_report(notes, ending[1:], app.ascii_only, notebook.byline())
 
     ask_for_file(app, "Write the notebook as a report", "report.html", [".html", ".md"], content, "report")

@@ -31,7 +31,7 @@ def type_points(app: LabApp) -> None:
         app.change(lab if visible else lab.refitted(), object())
         app.did("place")
 
-    about = "x,y pairs with spaces between them, x from 0 to 1. Type to replace them all, or press → to edit."
+    about = "x,y pairs with spaces between them, x from 0 to 1. Type to replace them all, or press an arrow to edit."
     app.open_dialog(
         Question("Points", about, lambda text: partial(put, as_points(text)), points_text(sketch(app).points))
     )

@@ -57,7 +57,9 @@ def open_lab(app: LabApp, lab: Lab) -> None:
     if app.guide:
         app.guide.leave()
     if not app.lab.saved and not app.lab.empty and lab.subject != app.lab.subject:
-        app.autosave.note(app.history, shelve=True)
+        if not app.shelved or app.shelved.subject != app.lab.subject:
+            app.autosave.note(app.history, shelve=True)
+        app.shelved = app.lab
         app.say("your unsaved work is kept: u brings it back, and o lists it", "text")
     app.enter("canvas")
     app.change(lab, object())
@@ -92,6 +94,8 @@ def go_on(app: LabApp) -> None:
         app.run_in_progress.skip()
     elif app.canvas.grab:
         app.canvas.grab = None
+        if app.guide and app.guide.done:
+            app.guide.go_on()
     elif not (app.guide and app.guide.go_on()) and app.lab.view == "study":
         viewing.load_cell(app)
 

@@ -10,6 +10,7 @@ from polyselect.core.checks import MAX_SEED, InputError
 from polyselect.core.criteria import SEARCHES
 from polyselect.core.lab import Lab
 from polyselect.core.recipe import Recipe
+from polyselect.present.subjects import subject_text
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp
@@ -110,6 +111,7 @@ def undo(app: LabApp) -> None:
         raise InputError("there is nothing to undo")
     app.canvas.grab = None
     app.restore(app.history.undone())
+    app.say(f"undone; now {subject_text(app.lab)}", "text")
     app.did("undo")
 
 
@@ -118,3 +120,4 @@ def redo(app: LabApp) -> None:
         raise InputError("there is nothing to redo")
     app.canvas.grab = None
     app.restore(app.history.redone())
+    app.say(f"redone; now {subject_text(app.lab)}", "text")

@@ -95,18 +95,30 @@ class Question(Dialog):
         self._about, self._read = about, read
         self._entry = _Entry(value, placeholder="type here", max_length=4000, select_on_focus=not append)
         self._entry.cursor_blink = False
-        self._problem = Static()
-        self._problem.display = False
+        self._below = Static()
+        self._below.display = False
 
     def body(self) -> Iterable[Widget]:
-        return Static(self.styled(said(self._about, "dim"))), self._entry, self._problem
+        if self._about:
+            yield Static(self.styled(said(self._about, "dim")))
+        yield from (self._entry, self._below)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """An answer too long for its line is also shown whole."""
+        self._show_below(event.value * (width_of(event.value) >= min(100, self.app.size.width) - 4), "text")
+
+    def _show_below(self, text: str, role: str) -> None:
+        if text or self._below.display:
+            self._below.update(self.styled(said(text, role)))
+            self._below.display = bool(text)
 
     def action_answer(self) -> None:
         try:
             action = self._read(self._entry.value.strip())
         except InputError as error:
-            self._problem.update(self.styled(said(sentence(str(error)), "error")))
-            self._problem.display = True
+            self.call_after_refresh(
+                self._show_below, sentence(str(error)), "error"
+            )  # after any change still on its way
         else:
             self.close_then(action)
 

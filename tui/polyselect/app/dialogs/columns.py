@@ -29,7 +29,7 @@ class Columns(Dialog):
     def __init__(
         self, table: Table, options: Options, open_with: Callable[[Options], object], ask: Callable[[Options], object]
     ) -> None:
-        super().__init__(table.name, "`←→` then `x` `y` `s`igma `w`eights  `o`ptions  `enter` Open")
+        super().__init__(table.name, "`arrows`, then `x` `y` `s`igma `w`eights  `o`ptions  `enter` Open")
         self._table, self._options, self._open_with, self._ask = table, options, open_with, ask
         self._roles: dict[str, int] = {}
         with suppress(InputError):  # no obvious choice: the user makes it

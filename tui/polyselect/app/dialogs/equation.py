@@ -29,7 +29,9 @@ class Equation(Dialog):
     BOX_CLASSES = "page"
 
     def __init__(self, degree: int, formulas: dict[str, str | InputError], figures: list[Line]) -> None:
-        super().__init__(f"The fit of degree {degree}", "`←→` Language  `c` Copy  `s` Save  `↑↓` Scroll  `esc` Close")
+        super().__init__(
+            f"The fit of degree {degree}", "`tab` Language  `c` Copy  `s` Save  `arrows` Scroll  `esc` Close"
+        )
         self._formulas, self._figures, self._language = formulas, figures, "text"
         self._content = Static()
 

@@ -44,6 +44,10 @@ _TERMS = {
     "old, new": "The penalties on the original data and on the validation data. A big jump means overfitting.",
     "Odds": "The chance that AIC and BIC answer the true degree, over fresh noise at these x values.",
     "Weight": "A degree's share of the support (wt in Scores). Similar weights mean a narrow win.",
+    "Letters": "In the Scores plot, A, B, C, L and F mark the answers of AIC, BIC, AICc, LOO and the F-test.",
+    "Study": "Simulates selection on new x and new noise each time, so it can differ from the odds at your x values.",
+    "Sweep": "Scales the top part of the truth, which no lower degree can imitate, and shows from which scale 80% "
+    "of the answers reach the true degree.",
     "Bias²": "How far the average fit is from the truth. High when the degree is too low.",
     "Variance": "How much the fit changes from one data set to the next. High when the degree is too high.",
     "R²": "The share of the variation in y that the fit accounts for.",
@@ -88,5 +92,5 @@ class Help(Dialog):
 
 
 def show_help(app: LabApp) -> None:
-    app.open_dialog(Help("Help", "`↑↓` `space` Scroll  `L` Lessons  `G` Guess the degree  `esc` Close"))
+    app.open_dialog(Help("Help", "`arrows` Scroll  `L` Lessons  `G` Guess the degree  `esc` Close"))
     app.did("help")

@@ -26,12 +26,15 @@ class Guide(ABC):
         if app.run_in_progress:
             app.run_in_progress.stop("stopped")
         self._own_work = app.history
+        self.done = False  # whether the banner says that enter goes on
         app.guide = self
 
     def set_scene(self, lab: Lab) -> None:
         app = self.app
         app.enter("canvas")
         app.tasks.cancel()
+        if lab.subject != app.lab.subject:
+            app.log_panel.turn_page()  # old verdicts would read as this scene's
         app.restore(History(lab))
         app.announcer.forget()
 
@@ -63,6 +66,11 @@ class Guide(ABC):
 
     @abstractmethod
     def step(self, step: int) -> None: ...
+
+    @property
+    def question(self) -> str:
+        """What a note taken now would be answering."""
+        return ""
 
     def noticed(self, deed: str) -> None:  # noqa: B027 - optional
         """The student did something."""

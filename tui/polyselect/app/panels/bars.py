@@ -44,9 +44,9 @@ class Header(Panel):
 def footer_hints(app: LabApp, width: int) -> Line:
     lab = app.lab
     if app.zone in FIELDS:
-        hints = "type a value|↑↓ Step|tab Next|enter Done"
+        hints = "type a value|arrows Step|tab Next|enter Done"
     elif app.zone == "log":
-        hints = "↑↓ Scroll|pgup/pgdn Page|esc Done"
+        hints = "arrows Scroll|pgup/pgdn Page|esc Done"
     elif app.run_in_progress:
         hints = "enter Skip ahead|esc Stop"
     elif app.canvas.grab:
@@ -54,9 +54,9 @@ def footer_hints(app: LabApp, width: int) -> Line:
     elif lab.hidden:
         hints = "+/- Degree|v Validate|2 Residuals|enter Commit"
     elif lab.view == "study" and lab.recipe:
-        hints = f"arrows Cell|space Load|w {'Noise' if lab.sweep else 'Shape'}|s Search|m Criterion|X Export"
+        hints = f"arrows Cell|space Load|w {'Noise' if lab.sweep else 'Sweep'}|s Search|m Criteria|X Export"
     elif lab.view == "scores":
-        hints = "↑↓ Degree|s Search|E Known/estimated noise|m Criteria|n Note"
+        hints = "arrows Degree|s Search|E Known/estimated noise|m Criteria|n Note"
     elif not lab.recipe:
         hints = "+/- Degree|m Criteria|e Equation|y Predict|i Solve|o Open|X Export|S Save"
     elif lab.view == "fit":

@@ -20,6 +20,7 @@ class Log(Panel):
         self._rows: deque[tuple[Line, str]] = deque(maxlen=2 * MAX_ENTRIES)  # the same, wrapped
         self._width, self._page = 80, 6
         self._back = 0  # rows scrolled up from the end
+        self._on_page = 0  # rows since the page was turned
         self._subject: int | None = None  # a hash, so that the log keeps no data alive
         self._heading, self._count = "", 0
 
@@ -34,9 +35,14 @@ class Log(Panel):
         if self.lab_app.zone != "log":
             self._back = 0
 
+    def turn_page(self) -> None:
+        """Start on a blank page. What came before is still there to scroll back to."""
+        self._on_page, self._back, self._subject = 0, 0, None
+
     def _wrap(self, line: Line, heading: str) -> None:
         rows = wrapped(line, self._width - 2, 2)
         self._rows.extend(([(" ", "text"), *row], heading) for row in rows)
+        self._on_page += len(rows)
         self._back += len(rows) * bool(self._back)  # a reader keeps their place
 
     def text(self) -> str:
@@ -56,12 +62,15 @@ class Log(Panel):
         if width != self._width:
             self._width, self._back = width, 0
             self._rows.clear()
+            on_page = self._on_page
             for entry in self.entries:
                 self._wrap(*entry)
+            self._on_page = on_page
         self._page = height - 1
         self.move()
         end = len(self._rows) - self._back
-        visible = [self._rows[index] for index in range(max(0, end - self._page), end)]
+        count = self._page if self._back or self.lab_app.zone == "log" else min(self._page, self._on_page)
+        visible = [self._rows[index] for index in range(max(0, end - count), end)]
         lab, heading = self.lab_app.lab, visible[0][1] if visible else ""
         title = said("Log", "title")
         if heading:

@@ -8,7 +8,8 @@ from textual import events
 
 from polyselect.app.fields import FIELDS, editable
 from polyselect.app.panels.panel import Panel, rule, walled
-from polyselect.core.checks import InputError
+from polyselect.core.checks import InputError, shown
+from polyselect.core.history import History
 from polyselect.core.lab import Lab
 from polyselect.present.figures import LABELS, Figures
 from polyselect.present.numbers import exact
@@ -16,7 +17,7 @@ from polyselect.present.spans import Line, cut, said, spread
 
 _MAX_TYPED = 24
 _FIELD_WIDTH = 12
-_ROOMY = 18  # rows, from which generated data shows the further statistics too
+_ROOMY = 21  # rows, from which generated data shows the further statistics too
 _STEPS = {"up": 1, "down": -1, "right": 1, "left": -1}
 
 
@@ -33,11 +34,17 @@ class Side(Panel):
         self.figures: Figures | None = None  # None while they are being worked out
         self._typed: str | None = None  # None until the first key, which replaces the whole value
         self._invalid = False
+        self._before: History | None = None  # as it was when typing began
         self._visit = object()  # all edits in one visit to a field are one undo step
         self._fields_by_row: list[str] = []
         self._drawn: object = None
 
     def start_visit(self) -> None:
+        app = self.lab_app
+        if self._invalid and self._typed and (field := FIELDS.get(app.zone)):
+            app.say(
+                f"{field.label} stays {field.text(app.lab) or field.blank}, since {shown(self._typed)} is not allowed"
+            )
         self._typed, self._invalid, self._visit = None, False, object()
 
     def press(self, key: str, character: str | None) -> bool:
@@ -62,11 +69,15 @@ class Side(Panel):
 
     def _put(self, text: str) -> None:
         app = self.lab_app
+        if self._typed is None:
+            self._before = app.history
         field, self._typed = FIELDS[app.zone], text
         try:
             lab = field.put(app.lab, text)
         except InputError:
             self._invalid = True
+            if self._before and self._before != app.history:
+                app.restore(self._before)  # the 9 of a mistyped 99 was never meant
         else:
             self._invalid = False
             app.change(lab, undo_step=self._visit if field.edits_data else None)
@@ -86,7 +97,7 @@ class Side(Panel):
         rows = [*self._data_rows(lab, inner), divider(heading, []), *self._inspector_rows(lab, inner, height >= _ROOMY)]
         while len(rows) > height - 2:
             rows.remove(min(rows, key=lambda row: row.need))
-        if lab.points and not lab.hidden and height - 4 - len(rows) >= len(lab.points):
+        if lab.points and not lab.hidden and height >= max(_ROOMY, 4 + len(rows) + len(lab.points)):
             rows += [_Row(spread([], method, inner), 0), divider(said("Points", "title"), [])]
             rows += [_figure(f"x {exact(x)}", f"y {y:.6g}", inner, 0) for x, y in lab.points]
             method = []
@@ -112,7 +123,7 @@ class Side(Panel):
 
     def _data_rows(self, lab: Lab, width: int) -> list[_Row]:
         if lab.recipe:
-            needs = {"noise": 9, "n": 9, "seed": 4, "spacing": 1}
+            needs = {"noise": 9, "n": 8, "seed": 4, "spacing": 1}
             return [row for name, need in needs.items() for row in self._field(name, lab, width, need)]
         data = lab.raw_data()
         facts = {"y": data.labels.y, "x": data.labels.x, "n": f"{data.n:,}"}
@@ -134,7 +145,7 @@ class Side(Panel):
             rows += self._field("validation", lab, width, 3)
             errors = [("old ", "dim"), (value("old"), "text")], [("new ", "dim"), (value("new"), "fresh")]
             rows.append(_Row([], 0) if lab.validation is None else _Row(spread(*errors, width), 7))
-            rows += [] if lab.hidden else [_figure("Odds", value("Odds"), width, 7)]
+            rows += [] if lab.hidden else [_figure("Odds", value("Odds"), width, 9)]
         return rows
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
