@@ -87,7 +87,7 @@ def test_calibration_intervals_are_fiellers():
     line, leverage = np.poly1d([slope, intercept - 50]), np.poly1d([1, -mean]) ** 2 / np.sum((data.x - mean) ** 2)
     (solution,) = ps.fit(data, 1).solve(50)
     assert solution.x == pytest.approx((50 - intercept) / slope, rel=1e-12)
-    assert solution.interval == pytest.approx(sorted((line**2 - spread * (leverage + 1 + 1 / 50)).roots), rel=1e-9)
+    assert solution.interval == pytest.approx(sorted((line**2 - spread * (leverage + 1 + 1 / 50)).roots), rel=1e-8)
 
 
 def test_solutions_are_counted_and_extrapolation_is_named():

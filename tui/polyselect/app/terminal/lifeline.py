@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import signal
 import termios
@@ -22,8 +23,10 @@ class Lifeline:
     def watch_signals(self) -> None:
         modes = termios.tcgetattr(0)
         self._restore = lambda: termios.tcsetattr(0, termios.TCSANOW, modes)
-        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             signal.signal(number, lambda received, _: self._end(128 + received))
+        # Through the loop, this also makes every signal wake the loop, whichever thread the kernel gives it to.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGQUIT, self._end, 128 + signal.SIGQUIT)
 
     def connection_lost(self) -> None:
         self._end(128 + signal.SIGHUP)
