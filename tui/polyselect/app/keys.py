@@ -60,7 +60,7 @@ COMMANDS: dict[str, list[Command]] = {
         Command("+ =", "Fit a higher degree", partial(viewing.step_degree, step=1)),
         Command("- _", "Fit a lower degree", partial(viewing.step_degree, step=-1)),
         Command("d", "Type a degree", lambda app: app.enter("degree")),
-        Command("v", "Validate on the next new seed", partial(viewing.validate, step=1)),
+        Command("v", "Validate on the next new seed", viewing.validate),
         Command("V", "Stop validating", viewing.stop_validating),
     ],
     "Selection": [

@@ -81,7 +81,8 @@ def _aicc(evidence: Evidence) -> Floats:
     if evidence.noise:
         return _aic(evidence)
     k = evidence.parameters
-    return _aic(evidence) + 2 * k * (k + 1) / np.where(evidence.n > k + 1, evidence.n - k - 1, np.nan)
+    spare = np.where(evidence.n > k + 1, evidence.n - k - 1, np.nan)
+    return np.asarray(_aic(evidence) + 2 * k * (k + 1) / spare)
 
 
 def _p_values(evidence: Evidence) -> Floats:

@@ -152,7 +152,7 @@ class Fit:
         if self._covariance_root is None:
             return None
         with np.errstate(all="ignore"):
-            errors = np.hypot.reduce(np.abs(self._covariance_root), axis=1)
+            errors = np.asarray(np.hypot.reduce(np.abs(self._covariance_root), axis=1))
         return errors if np.isfinite(errors).all() and (errors.min() > 1e-300 or not self.noise) else None
 
     @property
@@ -160,7 +160,7 @@ class Fit:
         root, errors = self._covariance_root, self.standard_errors
         if root is None or errors is None or (self.noise and not 1e-150 < errors.min() <= errors.max() < 1e150):
             return None
-        return root @ root.T
+        return np.asarray(root @ root.T)
 
     @cached_property
     def _quantile(self) -> float:

@@ -32,9 +32,14 @@ class Ladder:
             # Taking out the interpolant leaves only noise, which the Gram matrix can square safely.
             guess = np.linalg.solve(self.basis.at(x[pivots], top).T, y[pivots] - self.offset)
             self._factor(guess, lambda rows, basis: y[rows] - self.offset - guess @ basis, _by_gram)
-        if refine and self.rss[max(0, min(top, len(x) - 2))] < _NEARLY_EXACT * self.rss[0]:
+        if refine and self._nearly_exact:
             close = np.linalg.solve(self.triangle, self.z)
             self._factor(close, lambda rows, _: self.precise_residuals(close, rows)[1][0], _by_reflections)
+
+    @property
+    def _nearly_exact(self) -> bool:
+        """Leaving aside the degree that passes through every sample."""
+        return bool(self.rss[max(0, min(self.top, len(self.x) - 2))] < _NEARLY_EXACT * self.rss[0])
 
     def _choose_basis(self) -> Ints:
         count = len(self.x)
@@ -75,12 +80,12 @@ class Ladder:
 
     def coefficients(self, degree: int) -> Floats:
         """The fit in the Newton basis, without `offset`."""
-        return self.inverse[: degree + 1, : degree + 1] @ self.z[: degree + 1]
+        return np.asarray(self.inverse[: degree + 1, : degree + 1] @ self.z[: degree + 1])
 
     def orthonormal(self, x: Floats, degree: int) -> Floats:
         """The orthonormal polynomials 0 to `degree` at any `x`, one to a row."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return self.inverse[: degree + 1, : degree + 1].T @ self.basis.at(x, degree)
+            return np.asarray(self.inverse[: degree + 1, : degree + 1].T @ self.basis.at(x, degree))
 
     def precise_residuals(self, coefficients: Floats, rows: slice) -> tuple[list[doubled.Pair], doubled.Pair]:
         """The basis and the residuals of `coefficients` on `rows`, in double-double."""
@@ -92,10 +97,9 @@ class Ladder:
         """Leave-one-out mean squared error by degree; nan where it cannot be had to six digits."""
         sums = np.zeros(self.top + 1)
         coefficients = self.coefficients(self.top)
-        nearly_exact = self.rss[max(0, min(self.top, len(self.x) - 2))] < _NEARLY_EXACT * self.rss[0]
         for rows in blocks(len(self.x)):
             q = self.orthonormal(self.x[rows], self.top)
-            if nearly_exact:
+            if self._nearly_exact:
                 rest = self.precise_residuals(coefficients, rows)[1][0]
             else:
                 rest = self.y[rows] - self.offset - self.z @ q
@@ -120,7 +124,7 @@ def left_out_squares(q: Floats, z: Floats, top_residuals: Floats) -> Floats:
     with np.errstate(all="ignore"):
         errors /= freedom
         squares = np.einsum("...i,...i->...", errors, errors)
-    return np.where(freedom.min(axis=-1) > MIN_FREEDOM, squares, np.nan)
+    return np.asarray(np.where(freedom.min(axis=-1) > MIN_FREEDOM, squares, np.nan))
 
 
 def _spread_sample(x: Floats, degree: int) -> Ints:

@@ -65,7 +65,7 @@ class Powers:
                     return None
                 matrix[: index + 1, index] = column
         with np.errstate(over="ignore", invalid="ignore"):
-            return matrix @ self._inverse
+            return np.asarray(matrix @ self._inverse)
 
 
 def _as_floats(values: list[Decimal]) -> Floats | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import plotext
 
-from polyselect.core.arrays import Ints
+from polyselect.core.arrays import Floats, Ints
 from polyselect.present.chart import DENSE, Chart, Curves, Dots, Path, counts, paths
 from polyselect.present.grid import Grid
 from polyselect.present.spans import Line, wrapped
@@ -144,7 +144,7 @@ def _stroke(visible: tuple[Path, ...], stroke: str, columns: int, rows: int, asc
     return np.where(cells == _BRAILLE, _BLANK, cells)
 
 
-def _pattern(path: Path, drawn: int, period: int) -> Ints:
+def _pattern(path: Path, drawn: int, period: int) -> Floats:
     """Points at even steps along the path, with gaps."""
     x, y = np.array(path).T
     along = np.append(0, np.cumsum(np.hypot(2 * np.diff(x), 4 * np.diff(y))))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from polyselect.app.fields import FIELDS, editable
 from polyselect.core.checks import MAX_SEED, InputError
 from polyselect.core.criteria import SEARCHES
+from polyselect.core.history import History
 from polyselect.core.lab import Lab
 from polyselect.core.recipe import Recipe
 from polyselect.present.subjects import subject_text
@@ -54,10 +55,10 @@ def reseed(app: LabApp, step: int) -> None:
     app.did("reseed")
 
 
-def validate(app: LabApp, step: int) -> None:
+def validate(app: LabApp) -> None:
     _recipe(app, "validation on new data (see LOO in the Scores view, 3, instead)")
     field, lab = FIELDS["validation"], with_data(app)
-    app.change(field.put(lab, field.stepped(lab, step)))
+    app.change(field.put(lab, field.stepped(lab, 1)))
     app.did("validate")
 
 
@@ -109,15 +110,17 @@ def refit(app: LabApp) -> None:
 def undo(app: LabApp) -> None:
     if not app.history.past:
         raise InputError("there is nothing to undo")
-    app.canvas.grab = None
-    app.restore(app.history.undone())
-    app.say(f"undone; now {subject_text(app.lab)}", "text")
+    _travel(app, app.history.undone(), "undone")
     app.did("undo")
 
 
 def redo(app: LabApp) -> None:
     if not app.history.future:
         raise InputError("there is nothing to redo")
+    _travel(app, app.history.redone(), "redone")
+
+
+def _travel(app: LabApp, history: History, how: str) -> None:
     app.canvas.grab = None
-    app.restore(app.history.redone())
-    app.say(f"redone; now {subject_text(app.lab)}", "text")
+    app.restore(history)
+    app.say(f"{how}; now {subject_text(app.lab)}", "text")
