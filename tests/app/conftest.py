@@ -45,7 +45,7 @@ class User:
 
     async def settle(self):
         await self.pilot.pause(0)
-        await self.until(lambda: self.app.tasks.progress is None and self.app.main.painter.progress is None)
+        await self.until(lambda: not self.app.busy_lane and self.app.main.painter.progress is None)
         await self.pilot.pause(0)
 
     async def until(self, condition):

@@ -1,6 +1,7 @@
 """Data sets, measured data, exports and resumed work, through Textual's Pilot."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,17 @@ async def test_saving_copying_renaming_and_deleting(launch):
         assert library.names() == ["renamed"]
         await user.press("enter")
         assert (user.lab.name, user.lab.recipe.seed) == ("renamed", 2)
+
+
+async def test_a_slow_save_outlasts_later_work_and_quitting(launch, monkeypatch):
+    store = library.store
+    monkeypatch.setattr(library, "store", lambda *arguments: (time.sleep(0.5), store(*arguments)))
+    async with launch() as user:
+        await user.press("S k")
+        for key in ("enter", "a", "q"):
+            user.send(key)
+        await user.until(lambda: not user.app.is_running or user.app._exit)
+    assert library.names() == ["k"]
 
 
 async def test_work_resumes_with_its_undo_history(launch):

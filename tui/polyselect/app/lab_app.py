@@ -41,6 +41,9 @@ if TYPE_CHECKING:
     from polyselect.app.guides.guide import Guide
 
 T = TypeVar("T")
+Fail = Callable[[str], None]
+
+_WRITE_PATIENCE = 1.0  # seconds
 
 
 class Start(NamedTuple):
@@ -73,7 +76,7 @@ class LabApp(App[None]):
         self.autosave = Autosave(lambda problem: self.post(partial(sessions.autosave_reported, self, problem)))
         self.lifeline = Lifeline(self.autosave.flush, lambda status: self.post(partial(self.exit, None, status)))
         self.announcer = Announcer(self)
-        self.tasks, self.task_name = Lane(self.post, self.redraw), ""
+        self.tasks, self.writes = Lane(self.post, self.redraw), Lane(self.post, self.redraw)
         self.main = LabScreen(self)
         self.canvas: Canvas = self.main.canvas
         self.log_panel: Log = self.main.log_panel
@@ -97,6 +100,7 @@ class LabApp(App[None]):
 
     def on_unmount(self) -> None:
         self.unsaved_problem = self.autosave.close()
+        self.writes.close(cancel=False)
         self.tasks.close()
         self.main.painter.close()
 
@@ -192,19 +196,31 @@ class LabApp(App[None]):
             self.say(str(error), "error")
         self.redraw()
 
-    def work(
-        self, name: str, job: Callable[[], T], then: Callable[[T], object], fail: Callable[[str], None] | None = None
-    ) -> None:
+    def work(self, name: str, job: Callable[[], T], then: Callable[[T], object], fail: Fail | None = None) -> None:
         """Run `job` in the background, with progress and Escape to cancel, and pass its result to `then`."""
+        if self.run_in_progress:
+            self.run_in_progress.stop("stopped")
+        self._start_on(self.tasks, name, job, then, fail)
 
+    def write(self, name: str, job: Callable[[], T], then: Callable[[T], object]) -> None:
+        """The same for saving something. Only Escape cancels it: later work does not, and quitting waits for it."""
+        if not self.writes.finish(_WRITE_PATIENCE):
+            raise InputError("something else is still being written: try again when it is done")
+        self._start_on(self.writes, name, job, then, None)
+
+    def _start_on(
+        self, lane: Lane, name: str, job: Callable[[], T], then: Callable[[T], object], fail: Fail | None
+    ) -> None:
         def deliver(result: T) -> None:
             with self.explaining():
                 then(result)
 
-        if self.run_in_progress:
-            self.run_in_progress.stop("stopped")
-        self.task_name = name
-        self.tasks.start(lambda: [job()], deliver, fail or partial(self.say, role="error"))
+        lane.name = name
+        lane.start(lambda: [job()], deliver, fail or partial(self.say, role="error"))
+
+    @property
+    def busy_lane(self) -> Lane | None:
+        return next((lane for lane in (self.tasks, self.writes) if lane.progress is not None), None)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         return keys.palette_entries(self)

@@ -19,7 +19,7 @@ from polyselect.app.panels.panel import Panel
 from polyselect.app.panels.side import Side
 from polyselect.core.lab import Lab
 from polyselect.present.figures import Figures, figures_of
-from polyselect.present.spans import Line, as_text, said, wrapped
+from polyselect.present.spans import Line, as_text, said, with_keys, wrapped
 from polyselect.present.views import Picture, Room, notice, pictures
 
 if TYPE_CHECKING:
@@ -52,14 +52,9 @@ class LabScreen(Screen[None]):
             self._plan = None
             return
         guide = app.guide.lines(width)[: height // 3] if app.guide else []
-        if (progress := app.tasks.progress) is not None:
-            footer = [
-                [
-                    (f" {app.task_name} {f'{progress:.0%} ' * bool(progress)}", "warning"),
-                    (" esc ", "key"),
-                    ("Cancel", "text"),
-                ]
-            ]
+        if lane := app.busy_lane:
+            share = f"{lane.progress:.0%} " if lane.progress else ""
+            footer = [said(f" {lane.name} {share}", "warning") + with_keys(" `esc` Cancel")]
         elif app.message:
             footer = [[(" ", "text"), *line] for line in wrapped(app.message, width - 2)][:4]
         else:

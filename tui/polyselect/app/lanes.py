@@ -37,6 +37,7 @@ class Lane:
 
     def __init__(self, post: Callable[[Callable[[], None]], object], on_progress: Callable[[], None]) -> None:
         self._post, self._on_progress = post, on_progress
+        self.name = ""  # of the current job, for the user
         self._job: _Job | None = None
         self._queue: SimpleQueue[_Job | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="lane", daemon=True)
@@ -59,10 +60,17 @@ class Lane:
         job, self._job = self._job, None
         return job is not None
 
-    def close(self) -> None:
-        self.cancel()
+    def finish(self, patience: float) -> bool:
+        """Wait a little for the current job; False if it is still going."""
+        if (job := self._job) and job.finished.wait(patience):
+            self._collect(job)
+        return self._job is None
+
+    def close(self, cancel: bool = True) -> None:
+        if cancel:
+            self.cancel()
         self._queue.put(None)
-        self._thread.join(0.5)
+        self._thread.join(0.5 if cancel else None)
 
     def _collect(self, job: _Job) -> None:
         finished = job.finished.is_set()

@@ -15,7 +15,6 @@ class Layout(NamedTuple):
     guide: int  # rows, as are the rest
     main: int
     log: int
-    footer: int
 
     @property
     def canvas(self) -> int:
@@ -24,11 +23,16 @@ class Layout(NamedTuple):
 
 def share_out(width: int, height: int, *, guide: int, footer: int, tall_view: bool, reading_log: bool) -> Layout:
     """A larger terminal goes mostly to the plot. Views with tables borrow from the log."""
-    rows = height - 1 - guide - footer
+    rows = height - 2 - guide
     log = min(max(7, rows // 4), max(3, rows - _MAIN))
     if reading_log:
         log = max(log, rows // 2)
     elif tall_view:
         log = max(0, min(log, rows - 24)) if guide or rows > 27 else 3
         log = 0 if log < 3 or rows - log < _MAIN else log
-    return Layout(width, _WIDE_SIDE if width >= 110 else _SIDE, guide, max(4, rows - log), log, footer)
+    main, overflow = rows - log, footer - 1
+    if log - overflow >= 2:  # a long message covers the log, so that the plot holds still
+        log -= overflow
+    else:
+        main -= overflow
+    return Layout(width, _WIDE_SIDE if width >= 110 else _SIDE, guide, max(4, main), log)

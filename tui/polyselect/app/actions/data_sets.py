@@ -32,7 +32,7 @@ def save(app: LabApp) -> None:
                 app.change(replace(app.lab, name=name, saved=True))
             app.say(f"saved as {name}", "better")
 
-        app.work("Saving", lambda: library.store(name, lab.raw_data()), stored)
+        app.write("Saving", lambda: library.store(name, lab.raw_data()), stored)
 
     _ask_name(app, "Save the data set", lab.name, store)
 

@@ -39,7 +39,7 @@ def add_note(app: LabApp) -> None:
         app.did("note")
 
     def read(text: str) -> Callable[[], object]:
-        return lambda: app.work("Noting", lambda: notebook.add(lab, text, question), added)
+        return lambda: app.write("Noting", lambda: notebook.add(lab, text, question), added)
 
     app.open_dialog(_NewRemark(f"Note: {note_title(lab)}", "", read, app.draft_remark, append=True))
 
@@ -55,6 +55,8 @@ class _NewRemark(Question):
 
 
 def show_notebook(app: LabApp, at: int = 0) -> None:
+    app.writes.finish(1)  # a note just added belongs in the list
+
     def show(found: tuple[list[Note], list[str]]) -> None:
         notes, problems = found
         app.log_panel.add(said(problem, "error") for problem in problems)

@@ -108,7 +108,8 @@ def back_out(app: LabApp) -> bool:
         app.run_in_progress.stop("stopped")
     elif app.canvas.grab:
         points.put_back(app)
-    elif app.tasks.cancel():
+    elif lane := app.busy_lane:
+        lane.cancel()
         app.say("cancelled", "text")
     else:
         return app.main.stop_painting()

@@ -205,7 +205,7 @@ def ask_for_file(
             app,
             os.path.lexists(path),
             path,
-            lambda: app.work("Writing", lambda: disk.write(path, content(ending)), written),
+            lambda: app.write("Writing", lambda: disk.write(path, content(ending)), written),
         )
 
     app.open_dialog(Question(title, f"A file name ending in {' or '.join(endings)}", read, suggestion))
