@@ -15,7 +15,7 @@ EVENTS = 500 * int(os.environ.get("POLYSELECT_FUZZ", "1"))
 # Everything but what quits or suspends: q, ctrl+c, ctrl+q, ctrl+z, and the palette, which lists them.
 PRESSES = [*"hjklHJKLxgpcuUrR+-dvVabmsEwzZfeyiWXoOSnN?tG<>0123456789.,[]é数", "\x1b[Z", "\x1b[H", "\x1b[F", "\x0c"]
 PRESSES += [KEYS[name] for name in ("up", "down", "left", "right", "enter", "escape", "space", "tab", "backspace")] * 5
-PRESSES += ["1", "1", "\x1b?L\r", "\x1b?G", "\x1bO\r\r", "\x1bo\x1b[F\r", KEYS["pageup"], KEYS["pagedown"]]
+PRESSES += ["1", "1", "\x1b?L\r", "\x1b?G", "\x1b[27uO\r\r", "\x1bo\x1b[F\r", KEYS["pageup"], KEYS["pagedown"]]
 PASTES = [
     "0,0 0.5,1e9 1,1",
     "[/b]",
@@ -71,8 +71,10 @@ def test_no_crash_hang_or_lost_work(seed):
             catch_up(terminal)
         terminal.resize(80, 24)
         terminal.settle(1, 1, 60)
-        terminal.send("escape escape escape escape escape o").wait_for("New sketch")
-        terminal.send("\x1b[F up up up enter tab tab tab 4242 enter").wait_for("4242")
+        terminal.send("escape escape escape escape escape o").wait_for("Data sets").send("\x1b[F").wait_for(
+            "New sketch"
+        )
+        terminal.send("up up up enter tab tab tab 4242 enter").wait_for("4242")
         terminal.process.send_signal(signal.SIGTERM)
         terminal.settle(1)
         assert terminal.process.wait(10) == 143

@@ -1,11 +1,11 @@
-"""python -m tests.benchmarks [ssh] [numerics] [features] --stock PYTHON: prints the tables of docs/benchmarks.md."""
+"""python -m tests.benchmarks [ssh] [numerics] [accuracy] [features] --stock PYTHON: the tables of docs/benchmarks.md."""
 
 import argparse
 import os
 import tempfile
 from importlib import import_module
 
-PARTS = ("ssh", "numerics", "features")
+PARTS = ("ssh", "numerics", "accuracy", "features")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
