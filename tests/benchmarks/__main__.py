@@ -1,11 +1,12 @@
-"""python -m tests.benchmarks [ssh] [numerics] [accuracy] [features] --stock PYTHON: the tables of docs/benchmarks.md."""
+"""python -m tests.benchmarks [PART]... --stock PYTHON: prints the tables of docs/benchmarks.md."""
 
 import argparse
 import os
 import tempfile
 from importlib import import_module
 
-PARTS = ("ssh", "numerics", "accuracy", "features")
+# features is first because a child process inherits its parent's peak memory.
+PARTS = ("features", "ssh", "numerics", "accuracy")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -16,8 +17,10 @@ if __name__ == "__main__":
     if not set(parts) <= set(PARTS) or ("ssh" in parts and not arguments.stock):
         parser.error(f"the parts are {', '.join(PARTS)}, and ssh needs --stock")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for both sides of every comparison
-    for part in parts:
+    start = os.getcwd()
+    for part in (part for part in PARTS if part in parts):
         with tempfile.TemporaryDirectory() as folder:
             os.environ["POLYSELECT_HOME"] = os.path.join(folder, "home")
             module = import_module(f"tests.benchmarks.{part}")
             module.run(folder, arguments.stock) if part == "ssh" else module.run(folder)
+            os.chdir(start)
