@@ -22,7 +22,7 @@ _COLOURS = dict(zip([*_NAMES, *(f"bright{name}" for name in _NAMES)], _XTERM.spl
 _BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 
 SHOTS = {
-    "lab": ((100, 30), [], "a enter"),
+    "lab": ((104, 34), [], "a enter"),
     "80x24": ((80, 24), [], "b enter"),
     "overfit": ((100, 30), [], "d 20 enter v"),
     "scores": ((120, 36), [], "3"),
@@ -57,7 +57,7 @@ def picture(terminal):
         if "⠀" <= cell.data <= "⣿":  # the font has no braille
             for bit, (across, down) in enumerate(_BRAILLE_DOTS):
                 if ord(cell.data[0]) >> bit & 1:
-                    draw.ellipse((x + 1 + 5 * across, y + 1 + 5 * down, x + 3 + 5 * across, y + 3 + 5 * down), ink)
+                    draw.rectangle((x + 1 + 5 * across, y + 1 + 5 * down, x + 3 + 5 * across, y + 3 + 5 * down), ink)
         else:
             draw.text((x, y), cell.data, ink, _font(cell.bold))
         if cell.underscore:
@@ -88,7 +88,7 @@ def main():
     for name, (size, words, keys) in SHOTS.items():
         with app(size, words) as terminal:
             terminal.send(keys).settle(0.8)
-            picture(terminal).quantize(128).save(HERE / f"{name}.png", optimize=True)
+            picture(terminal).save(HERE / f"{name}.png", optimize=True)
     with app((80, 24), []) as terminal:
         frames = [(picture(terminal), 1500)]
         for key in ANIMATION.split():

@@ -126,4 +126,5 @@ def repeats_chart(lab: Lab, repeats: Repeats, degree: int, curves: int) -> Chart
     assert lab.recipe is not None
     truth = lab.recipe.truth
     fits = Curves(f"degree {degree} on fresh data", "repeat", "solid", lambda x: repeats.curves(degree, x)[:curves])
-    return Chart(lab.window, (fits, Curves("truth", "truth", "dotted", lambda x: [truth(x)])))
+    x = np.linspace(*lab.window[:2], 2 * curves + 1)  # as markers, since a dotted line would be lost among the fits
+    return Chart(lab.window, (fits, Dots("truth", "truth", x, truth(x))))

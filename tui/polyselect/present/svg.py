@@ -14,6 +14,7 @@ _WIDTH, _HEIGHT, _TOP, _BOTTOM, _RIGHT = 720, 340, 34, 44, 24
 _SHAPES = {
     "points": "m0 -6l6 6l-6 6l-6 -6z",
     "data": "m-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0 -5 0",
+    "truth": "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",
     "fresh": "m-3 -3l6 6m0 -6l-6 6",
 }
 
