@@ -151,6 +151,12 @@ def test_noise_stated_too_small_is_pointed_out():
     assert ps.select(ps.load("cars", noise=15)).notes == ()
 
 
+def test_an_exact_fit_has_all_the_weight():
+    comparison = ps.compare(ps.generate(PARABOLA, noise=1e-30))
+    assert np.nan_to_num(comparison.weights("bic")).tolist() == [0, 0, 1]
+    assert "smaller than the rounding" in comparison.recommended.notes[0]
+
+
 def test_lack_of_fit_matches_r():
     """anova(lm(dist ~ speed, cars), lm(dist ~ factor(speed), cars))"""
     test = ps.compare(ps.load("cars")).lack_of_fit

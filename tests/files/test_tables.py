@@ -140,6 +140,10 @@ def test_whatever_is_passed_over_or_assumed_is_in_the_note():
     )
 
 
+def test_a_first_line_that_may_be_pandas_header_is_pointed_out():
+    assert "--skip 1" in load("0,1\n10.5,20.1\n11.5,22.3\n").labels.note
+
+
 def test_times_of_day():
     assert load("Date,Time,v\n1970-01-01,23:59,1\n1970-01-02,00:01,2\n").x.tolist() == [86340, 86460]
     assert load("t,v\n00:30,1\n01:00,2\n").x.tolist() == [1800, 3600]

@@ -34,8 +34,10 @@ class Comparison(NamedTuple):
         return self.recommended.degree
 
     def differences(self, criterion: str) -> Floats:
-        """Each degree's distance behind the best score, on the scale of AIC."""
+        """Each degree's distance behind the best score, on the scale of AIC; nan behind an exact fit."""
         selection = self.selections[criterion]
+        if selection.exact:
+            return np.append(np.full(selection.degree, np.nan), 0.0)
         return CRITERIA[criterion].behind(selection.scores, selection.n)
 
     def weights(self, criterion: str) -> Floats:

@@ -25,6 +25,7 @@ from polyselect.core.data import Data
 
 DECISIVE = 10.0  # on the scale of AIC
 DECISIVE_P = 0.0005  # the tail of a step that gains as much
+_NOISE_LOST = "The noise is smaller than the rounding of y, so it counts as unknown."
 
 
 class Step(NamedTuple):
@@ -114,7 +115,8 @@ def select(
     if exact is not None:
         steps[exact] = Step(exact, 0.0, None, "BETTER" if exact else "BASELINE", "exact")
         scores[exact] = np.nan
-        return Selection(data.n, rule.key, search, exact, exact, data.true_degree, tuple(steps), None, (), scores)
+        notes = (_NOISE_LOST,) * bool(data.noise)
+        return Selection(data.n, rule.key, search, exact, exact, data.true_degree, tuple(steps), None, notes, scores)
     best = degree if search == "all" else int(rule.answers(scores, "all"))
     ahead = _look_ahead(rule, scores, degree, data.n) if search == "first-worse" else None
     return Selection(
@@ -169,7 +171,7 @@ def _notes(data: Data, steps: list[Step], degree: int, max_degree: int | None) -
     if max_degree is not None and max_degree > highest:
         notes.append(f"{data.distinct} distinct x values allow no degree above {highest}.")
     if data.noise and not data.known_noise:
-        notes.append("The noise is smaller than the rounding of y, so it was estimated instead.")
+        notes.append(_NOISE_LOST)
     generous = min(data.n // 2, max(highest, min(USUAL_HIGHEST, data.max_degree)))
     if not data.recipe and (ratio := data.excess_scatter(generous)):
         notes.append(

@@ -78,6 +78,9 @@ class Table:
         note += [f"Left out {reader.missing:,} with a missing value."] * bool(reader.missing)
         note += [f"Skipped {_counted(reader.comments, 'comment line')}."] * bool(reader.comments)
         note += [remark for role, column in numbers.items() for remark in _thousands(column, decimals[role])][:1]
+        line, cells = layout.rows[0]
+        if line == 1 and cells == [str(position) for position in range(len(cells))]:
+            note.append("Line 1 was read as data: if it is pandas' default header, use --skip 1.")
         note += [f"Not used: {unused}."] if (unused := unused_text(layout.columns, used)) else []
         return Data(
             values["x"],
