@@ -51,7 +51,9 @@ def compare(
 ) -> Comparison:
     """Select by every criterion. The recommended degree is the answer of `criterion`, or of the default one."""
     recommended = select(data, criterion or default_criterion(data), search, max_degree)
-    selections = {key: select(data, key, search, max_degree) for key in CRITERIA}
+    selections = {
+        key: recommended if key == recommended.criterion else select(data, key, search, max_degree) for key in CRITERIA
+    }
     return Comparison(recommended, selections, clarity(recommended), lack_of_fit(data, recommended.degree))
 
 

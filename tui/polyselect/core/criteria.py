@@ -21,6 +21,7 @@ SEARCHES = {
 }
 USUAL_HIGHEST = 20
 SIGNIFICANCE = 0.05
+NO_RESIDUALS = "no residuals to estimate the noise from"
 
 
 class Evidence(NamedTuple):
@@ -142,7 +143,7 @@ class Criterion(NamedTuple):
             return "a point decides its own fit"
         if evidence.noise:
             return "too large to compute"
-        return "too few points" if evidence.rss[degree] else "no residuals to estimate the noise from"
+        return "too few points" if evidence.rss[degree] else NO_RESIDUALS
 
 
 def winner(better: Bools, search: str) -> Ints:

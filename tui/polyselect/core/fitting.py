@@ -10,7 +10,7 @@ import numpy as np
 
 from polyselect.core.arrays import BLOCK, Floats, blocks, finite
 from polyselect.core.checks import MAX_SEED, InputError, whole
-from polyselect.core.criteria import CRITERIA, Evidence
+from polyselect.core.criteria import CRITERIA, NO_RESIDUALS, Evidence
 from polyselect.core.data import Data
 from polyselect.core.dates import on_clock
 from polyselect.core.distributions import NORMAL_QUANTILE, t_quantile
@@ -21,7 +21,6 @@ from polyselect.core.powers import Powers
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-NO_RESIDUALS = "no residuals to estimate the noise from"
 BEYOND_FLOATS = "too large or too small for floating point"
 
 

@@ -98,8 +98,7 @@ class Lab:
         return _scored(self.raw_data(), self.estimate_noise)
 
     def fit(self) -> Fit:
-        data = self.data()
-        return Fit(data, min(self.degree, data.max_degree))
+        return Fit(self.data(), self.degree_in_use)
 
     def criterion_in_use(self) -> str:
         return self.criterion or default_criterion(self.data())

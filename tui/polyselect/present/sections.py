@@ -65,7 +65,7 @@ def analysis_section(lab: Lab) -> Section:
 
 
 def _inspect(lab: Lab, *options: str) -> str:
-    return command(lab, "inspect", "--degree", str(lab.fit().degree), *options)
+    return command(lab, "inspect", "--degree", str(lab.degree_in_use), *options)
 
 
 def _trace(lab: Lab, criterion: str) -> Printout:
@@ -103,7 +103,7 @@ def _scores(lab: Lab) -> list[Block]:
 
 def _repeats(lab: Lab) -> list[Block]:
     repeats = analyses.repeats_of(lab)
-    chart = charts.repeats_chart(lab, repeats, min(lab.degree, len(repeats.degrees) - 1), 20)
+    chart = charts.repeats_chart(lab, repeats, lab.degree_in_use, 20)
     again = command(replace(lab, estimate_noise=False), "repeats", "--max-degree", str(analyses.repeats_top(lab)))
     return [chart, Printout(simulations.repeats_lines(repeats), again)]
 

@@ -91,8 +91,10 @@ def _around(table: list[Line], degree: int, top: int, height: int, width: int) -
 
 def _scores(lab: Lab, room: Room) -> Picture:
     comparison, data = analyses.comparison_of(lab), lab.data()
-    layouts = (criteria_table(comparison, *layout) for layout in ((True, 2), (True, 1), (False, 2), (False, 1)))
-    table = next((t for t in layouts if length(t[0]) <= room.width), None) or criteria_table(comparison, False, 1)
+    for with_scores, gap in ((True, 2), (True, 1), (False, 2), (False, 1)):  # the roomiest that fits, or the last
+        table = criteria_table(comparison, with_scores, gap)
+        if length(table[0]) <= room.width:
+            break
     table_height = min(len(table), max(4, room.height * 9 // 20))
     half = Room(room.width // 2, max(3, room.height - table_height - 1), room.ascii_only)
     shown = (
@@ -105,7 +107,7 @@ def _scores(lab: Lab, room: Room) -> Picture:
     left, right = charts.scores_chart(comparison, shown), charts.errors_chart(data, len(table) - 2)
     sides = [[half.legend(chart), *half._replace(width=half.width - 1).draw(chart).lines] for chart in (left, right)]
     lines = [[*sized(a, half.width), *b] for a, b in zip(*sides, strict=True)]
-    rows, targets = _around(table, lab.fit().degree, len(lines), table_height, room.width)
+    rows, targets = _around(table, lab.degree_in_use, len(lines), table_height, room.width)
     title = [*sized(said("Score behind the best "), half.width - 2, ("─", "border")), (" Mean squared error", "text")]
     answers = answers_text(comparison, "  ", charts.LETTERS)
     return Picture(title, lines + rows, f"* {answers}", targets=tuple(targets))
@@ -113,7 +115,7 @@ def _scores(lab: Lab, room: Room) -> Picture:
 
 def _repeats(lab: Lab, room: Room) -> Picture:
     repeats = analyses.repeats_of(lab)
-    degree = min(lab.degree, len(repeats.degrees) - 1)
+    degree = lab.degree_in_use
     roomy = simulations.repeats_table(repeats, 4)
     table = roomy if length(roomy[0]) <= room.width else simulations.repeats_table(repeats, 1)
     table_height = min(len(table), max(4, room.height // 3 + 1))
