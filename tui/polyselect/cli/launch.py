@@ -42,6 +42,8 @@ def launch(arguments: Namespace) -> int:
             os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDWR), 0)
     gc.freeze()
     gc.enable()
+    # A key takes the interpreter lock from background work dozens of times, and by default waits 5 ms for each.
+    sys.setswitchinterval(0.0005)
     app = LabApp(start)
     app.run()
     if app.unsaved_problem:
