@@ -8,7 +8,7 @@ import pytest
 
 import polyselect as ps
 from polyselect.core.lab import Lab
-from polyselect.files import autosave, library
+from polyselect.files import autosave, library, notebook
 
 
 async def test_saving_copying_renaming_and_deleting(launch):
@@ -160,3 +160,12 @@ async def test_the_notebook_is_reviewed_edited_and_written(launch, cli):
     assert [line for line in text.splitlines() if line.startswith(">")] == ["> second", "> first, edited"]
     cli.text("report", "-o", "again.md")
     assert Path("again.md").read_text() == text
+
+
+async def test_a_report_from_the_palette_tells_of_a_note_it_leaves_out(launch, home):
+    notebook.add(Lab(), "kept")
+    (home / "notebook" / "0.json").write_text("{")
+    async with launch() as user:
+        await user.press("ctrl+p a s space a space r e p o r t enter")
+        await user.sees("A file name ending in")
+        assert "0.json is damaged" in user.log

@@ -54,18 +54,26 @@ class _NewRemark(Question):
         super().action_close()
 
 
-def show_notebook(app: LabApp, at: int = 0) -> None:
-    app.writes.finish(1)  # a note just added belongs in the list
+def _with_notes(app: LabApp, then: Callable[[list[Note]], None]) -> None:
+    """Read the notebook, telling of any note that cannot be read."""
+    app.writes.finish(1)  # a note just added belongs among them
 
-    def show(found: tuple[list[Note], list[str]]) -> None:
+    def read(found: tuple[list[Note], list[str]]) -> None:
         notes, problems = found
         app.log_panel.add(said(problem, "error") for problem in problems)
         if not notes:
             raise InputError(_EMPTY)
+        then(notes)
+
+    app.work("Reading the notebook", notebook.read_all, read)
+
+
+def show_notebook(app: LabApp, at: int = 0) -> None:
+    def show(notes: list[Note]) -> None:
         hints = "`enter` Show  `e` Edit  `x` Delete  `J` `K` Move  `w` Report"
         app.open_dialog(Picker("Notebook", [_choice(app, notes, index) for index in range(len(notes))], hints, at))
 
-    app.work("Reading the notebook", notebook.read_all, show)
+    _with_notes(app, show)
 
 
 def _choice(app: LabApp, notes: list[Note], index: int) -> Choice:
@@ -103,8 +111,10 @@ def _choice(app: LabApp, notes: list[Note], index: int) -> Choice:
 
 
 def write_report(app: LabApp) -> None:
-    def content(ending: str) -> str:
-        notes = [note[:3] for note in notebook.read_all()[0]]
-        return notebook_report(notes, ending[1:], app.ascii_only, notebook.byline())
+    def ask(notes: list[Note]) -> None:
+        def content(ending: str) -> str:
+            return notebook_report([note[:3] for note in notes], ending[1:], app.ascii_only, notebook.byline())
 
-    ask_for_file(app, "Write the notebook as a report", "report.html", [".html", ".md"], content, "report")
+        ask_for_file(app, "Write the notebook as a report", "report.html", [".html", ".md"], content, "report")
+
+    _with_notes(app, ask)
