@@ -10,10 +10,10 @@ from tests.references import ROOT
 PACKAGE = ROOT / "tui" / "polyselect"
 MAY_IMPORT = {
     "core": {"core"},
-    "files": {"files", "core"},
-    "present": {"present", "core"},
-    "app": {"app", "present", "files", "core"},
-    "cli": {"cli", "app", "present", "files", "core"},
+    "files": {"files", "lab", "core"},
+    "present": {"present", "lab", "core"},
+    "app": {"app", "present", "files", "lab", "api", "core"},
+    "cli": {"cli", "app", "present", "files", "lab", "api", "core"},
 }
 
 

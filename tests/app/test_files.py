@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import polyselect as ps
-from polyselect.core.lab import Lab
-from polyselect.files import autosave, library, notebook
+from polyselect.files.store import autosave, library, notebook
+from polyselect.lab.state import Lab
 
 
 async def test_saving_copying_renaming_and_deleting(launch):

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from polyselect.files import notebook, preferences
 from polyselect.files.lesson_files import lesson_paths, read_lesson
+from polyselect.files.store import notebook, preferences
 
 
 class Check:

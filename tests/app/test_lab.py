@@ -5,7 +5,7 @@ import pytest
 import polyselect as ps
 from polyselect.app import announcer
 from polyselect.app.actions import selecting
-from polyselect.core.lab import Lab
+from polyselect.lab.state import Lab
 from tests.references import DATA, PARABOLA
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from polyselect.files import autosave
+from polyselect.files.store import autosave
 from tests.terminal import KEYS, Terminal
 
 EVENTS = 500 * int(os.environ.get("POLYSELECT_FUZZ", "1"))

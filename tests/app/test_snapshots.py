@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import polyselect as ps
-from polyselect.core.lab import Lab
+from polyselect.lab.state import Lab
 from tests import snapshots
 
 SMALL, LARGE = (80, 24), (160, 50)

@@ -12,7 +12,7 @@ import pytest
 
 from polyselect.app.terminal.decoder import InputDecoder
 from polyselect.app.terminal.differ import Differ
-from polyselect.files import autosave
+from polyselect.files.store import autosave
 from tests.terminal import APP, Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the pty driver needs Linux")

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import polyselect as ps
-from polyselect.core.truth import as_points, flattened, points_text, truth_through
+from polyselect.core.data.truths import as_points, flattened, points_text, truth_through
 from tests.references import PARABOLA
 
 

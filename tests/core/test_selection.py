@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import polyselect as ps
-from polyselect.core.criteria import CRITERIA, SEARCHES
+from polyselect.core.selection.criteria import CRITERIA, SEARCHES
 from tests.references import DATA, PARABOLA, columns
 
 ALL_RULES = [(criterion, search) for criterion in CRITERIA for search in SEARCHES]

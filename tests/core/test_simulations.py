@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import polyselect as ps
-from polyselect.core.criteria import CRITERIA
-from polyselect.core.resampling import fresh_errors
+from polyselect.core.selection.criteria import CRITERIA
+from polyselect.core.simulation.repeats import fresh_errors
 from tests.references import PARABOLA
 
 STRONG = "0,0 0.5,0.1 1,1"

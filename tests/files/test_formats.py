@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 import polyselect as ps
-from polyselect.core.lab import Lab
-from polyselect.core.recipe import Recipe
-from polyselect.files import autosave, library, notebook, preferences
+from polyselect.core.data.recipe import Recipe
 from polyselect.files.lesson_files import read_lesson
+from polyselect.files.store import autosave, library, notebook, preferences
+from polyselect.lab.state import Lab
 from tests.references import DATA
 
 

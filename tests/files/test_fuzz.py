@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import polyselect as ps
-from polyselect.files import autosave
 from polyselect.files.lesson_files import lesson_paths, read_lesson
+from polyselect.files.store import autosave
 from tests.files.test_tables import SAME_TABLE, workbook
 from tests.references import DATA
 

@@ -8,9 +8,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import polyselect as ps
-from polyselect.core.history import History
-from polyselect.core.lab import Lab
-from polyselect.files import autosave, disk, library, notebook, preferences
+from polyselect.files import disk
+from polyselect.files.store import autosave, library, notebook, preferences
+from polyselect.lab.history import History
+from polyselect.lab.state import Lab
 from tests.references import DATA, PARABOLA
 
 

@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from polyselect.core.window import Window
-from polyselect.present.chart import Chart, Curves, Dots
-from polyselect.present.grid import Grid, ticks
-from polyselect.present.raster import draw
-from polyselect.present.spans import length, plain, said, sized, wrapped
+from polyselect.lab.window import Window
+from polyselect.present.plot.chart import Chart, Curves, Dots
+from polyselect.present.plot.grid import Grid, ticks
+from polyselect.present.plot.raster import draw
+from polyselect.present.text.spans import length, plain, said, sized, wrapped
 
 WINDOW = Window(0, 1, -1, 1)
 

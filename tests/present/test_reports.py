@@ -10,10 +10,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 import polyselect as ps
-from polyselect.core.lab import VIEWS, Lab
-from polyselect.present.reports import notebook_report
-from polyselect.present.sections import analysis_section, note_section
-from polyselect.present.spans import as_text
+from polyselect.lab.state import VIEWS, Lab
+from polyselect.present.reports.sections import analysis_section, note_section
+from polyselect.present.reports.writing import notebook_report
+from polyselect.present.text.spans import as_text
 from tests.references import DATA
 
 HOSTILE = "1. <script>alert(1)</script> *b* [a](http://x) ``` # h \x1b[31m &amp;"

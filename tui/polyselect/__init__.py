@@ -12,37 +12,37 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from polyselect.api.describing import describe as describe
     from polyselect.core.checks import InputError as InputError
-    from polyselect.core.comparison import compare as compare
-    from polyselect.core.data import Data as Data
-    from polyselect.core.fitting import fit as fit
-    from polyselect.core.generation import generate as generate
-    from polyselect.core.resampling import repeats as repeats
-    from polyselect.core.selection import select as select
-    from polyselect.core.studies import study as study
-    from polyselect.core.winning_odds import odds as odds
-    from polyselect.files.datasets import save as save
+    from polyselect.core.data.generation import generate as generate
+    from polyselect.core.data.samples import Data as Data
+    from polyselect.core.models.fit import fit as fit
+    from polyselect.core.selection.choosing import select as select
+    from polyselect.core.selection.comparison import compare as compare
+    from polyselect.core.simulation.odds import odds as odds
+    from polyselect.core.simulation.repeats import repeats as repeats
+    from polyselect.core.simulation.studies import study as study
     from polyselect.files.sources import load as load
-    from polyselect.present.descriptions import describe as describe
-    from polyselect.present.equations import equation as equation
-    from polyselect.present.reports import report as report
+    from polyselect.files.store.data_file import save as save
+    from polyselect.present.reports.writing import report as report
+    from polyselect.present.text.equations import equation as equation
 
 # Names load on first use: the commands choose the BLAS thread count before numpy is imported.
 _HOMES = {
-    "Data": "core.data",
+    "Data": "core.data.samples",
     "InputError": "core.checks",
-    "compare": "core.comparison",
-    "describe": "present.descriptions",
-    "equation": "present.equations",
-    "fit": "core.fitting",
-    "generate": "core.generation",
+    "compare": "core.selection.comparison",
+    "describe": "api.describing",
+    "equation": "present.text.equations",
+    "fit": "core.models.fit",
+    "generate": "core.data.generation",
     "load": "files.sources",
-    "odds": "core.winning_odds",
-    "repeats": "core.resampling",
-    "report": "present.reports",
-    "save": "files.datasets",
-    "select": "core.selection",
-    "study": "core.studies",
+    "odds": "core.simulation.odds",
+    "repeats": "core.simulation.repeats",
+    "report": "present.reports.writing",
+    "save": "files.store.data_file",
+    "select": "core.selection.choosing",
+    "study": "core.simulation.studies",
 }
 __all__ = list(_HOMES)
 

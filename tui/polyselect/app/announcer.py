@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from typing import TYPE_CHECKING
 
-from polyselect.core.lab import Lab
+from polyselect.lab.state import Lab
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

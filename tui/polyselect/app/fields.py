@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from polyselect.core import checks
-from polyselect.core.lab import Lab
-from polyselect.present.numbers import exact
+from polyselect.lab.state import Lab
+from polyselect.present.text.numbers import exact
 
 
 class Field(NamedTuple):

@@ -13,8 +13,8 @@ from textual.app import SystemCommand
 from polyselect.app.actions import points, selecting, sessions, viewing
 from polyselect.app.fields import FIELDS
 from polyselect.core.checks import InputError
-from polyselect.core.criteria import CRITERIA
-from polyselect.core.lab import VIEWS
+from polyselect.core.selection.criteria import CRITERIA
+from polyselect.lab.state import VIEWS
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -29,12 +29,12 @@ from polyselect.app.terminal.driver import SshDriver
 from polyselect.app.terminal.lifeline import Lifeline
 from polyselect.app.themes import themes
 from polyselect.core.checks import InputError
-from polyselect.core.history import History
-from polyselect.core.lab import Lab
-from polyselect.core.lesson import Lesson
-from polyselect.files.autosave import Autosave
+from polyselect.files.store.autosave import Autosave
+from polyselect.lab.history import History
+from polyselect.lab.lesson import Lesson
+from polyselect.lab.state import Lab
 from polyselect.present.palettes import palette
-from polyselect.present.spans import Line, said, sentence
+from polyselect.present.text.spans import Line, said, sentence
 
 if TYPE_CHECKING:
     from polyselect.app.actions.selecting import Run

@@ -17,10 +17,10 @@ from polyselect.app.panels.canvas import Canvas
 from polyselect.app.panels.log import Log
 from polyselect.app.panels.panel import Panel
 from polyselect.app.panels.side import Side
-from polyselect.core.lab import Lab
-from polyselect.present.figures import Figures, figures_of
-from polyselect.present.spans import Line, as_text, said, with_keys, wrapped
-from polyselect.present.views import Picture, Room, notice, pictures
+from polyselect.lab.state import Lab
+from polyselect.present.inspector import Figures, figures_of
+from polyselect.present.text.spans import Line, as_text, said, with_keys, wrapped
+from polyselect.present.views.pictures import Picture, Room, notice, pictures
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 
 from polyselect.cli.inputs import read_data
 from polyselect.cli.output import emit, progress_shown, show, show_text, target, tell
-from polyselect.core import selection as selecting
 from polyselect.core.checks import InputError, real
-from polyselect.core.comparison import clarity, compare, lack_of_fit
-from polyselect.present import fields, results
-from polyselect.present.ascii import needs_ascii
-from polyselect.present.comparisons import comparison_lines, lack_of_fit_text
-from polyselect.present.spans import Line, said
+from polyselect.core.selection import choosing as selecting
+from polyselect.core.selection.comparison import clarity, compare, lack_of_fit
+from polyselect.present import json_fields as fields
+from polyselect.present.text import fit_summary as results
+from polyselect.present.text.ascii import needs_ascii
+from polyselect.present.text.score_table import comparison_lines, lack_of_fit_text
+from polyselect.present.text.spans import Line, said
 
 if TYPE_CHECKING:
-    from polyselect.core.fitting import Fit
+    from polyselect.core.models.fit import Fit
 
 
 def select(arguments: Namespace) -> None:
@@ -43,9 +44,10 @@ def select(arguments: Namespace) -> None:
 
 
 def inspect(arguments: Namespace) -> None:
-    from polyselect.core.fitting import Fit
-    from polyselect.files import datasets, disk
-    from polyselect.present.equations import equation
+    from polyselect.core.models.fit import Fit
+    from polyselect.files import disk
+    from polyselect.files.store import data_file as datasets
+    from polyselect.present.text.equations import equation
 
     extras = [arguments.json, arguments.at, arguments.solve, arguments.plot, arguments.covariance, arguments.validate]
     if sum(map(bool, (arguments.equation, arguments.output == "-", any(extras)))) > 1:
@@ -72,7 +74,7 @@ def inspect(arguments: Namespace) -> None:
 
 
 def _fit_fields(fit: Fit, arguments: Namespace) -> fields.Fields:
-    from polyselect.present.equations import equation
+    from polyselect.present.text.equations import equation
 
     validation = None if arguments.validate is None else fit.validate(arguments.validate)
     return {
@@ -87,7 +89,7 @@ def _fit_fields(fit: Fit, arguments: Namespace) -> fields.Fields:
 
 
 def _fit_lines(fit: Fit, arguments: Namespace) -> list[Line]:
-    from polyselect.present.descriptions import fit_lines
+    from polyselect.present.text.fit_summary import fit_lines
 
     parts = [fit_lines(fit)]
     if arguments.covariance:
@@ -106,9 +108,9 @@ def _fit_lines(fit: Fit, arguments: Namespace) -> list[Line]:
 
 
 def _plots(fit: Fit, validation: int | None, ascii_only: bool) -> list[list[Line]]:
-    from polyselect.core.lab import Lab
-    from polyselect.present.charts import fit_chart, residuals_chart
-    from polyselect.present.raster import captioned
+    from polyselect.lab.state import Lab
+    from polyselect.present.plot.raster import captioned
+    from polyselect.present.views.charts import fit_chart, residuals_chart
 
     lab = Lab(fit.data.recipe, fit.data, degree=fit.degree, validation=validation).refitted()
     width = max(30, min(shutil.get_terminal_size().columns, 120)) - 1

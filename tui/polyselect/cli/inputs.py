@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from polyselect.cli.output import progress_shown, tell
-from polyselect.core.data import Data
+from polyselect.core.data.samples import Data
 from polyselect.files.sources import load
 from polyselect.files.tables.options import Options
 

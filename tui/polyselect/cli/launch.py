@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from polyselect.cli.output import tell
 from polyselect.core.checks import InputError
-from polyselect.present.ascii import needs_ascii
+from polyselect.present.text.ascii import needs_ascii
 
 
 def launch(arguments: Namespace) -> int:
@@ -22,8 +22,8 @@ def launch(arguments: Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
     from polyselect.app.lab_app import LabApp, Start
     from polyselect.cli.inputs import options_in, read_data
-    from polyselect.core.lab import Lab
     from polyselect.files import disk, sources
+    from polyselect.lab.state import Lab
 
     start, options = Start(ascii_only=arguments.ascii or needs_ascii()), options_in(arguments)
     if arguments.lesson:

@@ -7,9 +7,9 @@ from argparse import Namespace
 from polyselect.cli.inputs import options_in, read_data
 from polyselect.cli.output import confirm, confirm_replacing, show, tell
 from polyselect.core.checks import InputError
-from polyselect.files import library
-from polyselect.present.spans import said, sized, width_of
-from polyselect.present.subjects import summary
+from polyselect.files.store import library
+from polyselect.present.text.spans import said, sized, width_of
+from polyselect.present.text.subjects import summary
 
 
 def data(arguments: Namespace) -> None:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from polyselect.core.checks import InputError
 from polyselect.core.progress import watched
-from polyselect.present.ascii import needs_ascii, to_ascii
-from polyselect.present.spans import Line, as_text, printable
+from polyselect.present.text.ascii import needs_ascii, to_ascii
+from polyselect.present.text.spans import Line, as_text, printable
 
 
 def tell(message: str) -> None:

@@ -8,11 +8,14 @@ import polyselect
 from polyselect.cli.inputs import read_data
 from polyselect.cli.output import confirm_replacing, emit, progress_shown, show, show_text, target, tell
 from polyselect.core.checks import InputError
-from polyselect.core.criteria import USUAL_HIGHEST
-from polyselect.files import datasets, disk, library
-from polyselect.files.spreadsheets import csv_rows
-from polyselect.present import fields, simulations
-from polyselect.present.subjects import summary
+from polyselect.core.selection.criteria import USUAL_HIGHEST
+from polyselect.files import disk
+from polyselect.files.csv_export import csv_rows
+from polyselect.files.store import data_file as datasets
+from polyselect.files.store import library
+from polyselect.present import json_fields as fields
+from polyselect.present.text import simulations
+from polyselect.present.text.subjects import summary
 
 
 def generate(arguments: Namespace) -> None:

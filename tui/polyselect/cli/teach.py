@@ -11,11 +11,12 @@ from polyselect.cli.inputs import read_data
 from polyselect.cli.output import confirm_replacing, progress_shown, target, tell
 from polyselect.core import checks
 from polyselect.core.checks import InputError
-from polyselect.core.lab import Lab
-from polyselect.files import disk, notebook
+from polyselect.files import disk
 from polyselect.files.assignments import Assignment, read_roster, write_assignment
 from polyselect.files.sources import title_of
-from polyselect.present.reports import analysis_report, notebook_report
+from polyselect.files.store import notebook
+from polyselect.lab.state import Lab
+from polyselect.present.reports.writing import analysis_report, notebook_report
 
 _MAX_ASSIGNED_DEGREE = 20
 _STRONG_SEED = 16  # characters

@@ -1,1 +1,1 @@
-"""The mathematics. No input, output or user interface."""
+"""The mathematics. No input or output, no screen state, and no wording of results."""

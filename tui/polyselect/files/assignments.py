@@ -8,16 +8,17 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from polyselect.core.arrays import blocks
 from polyselect.core.checks import InputError, shown
-from polyselect.core.criteria import CRITERIA
-from polyselect.core.puzzles import personal_data
-from polyselect.core.selection import select
-from polyselect.core.truth import points_text, truth_through
-from polyselect.files import disk, library
-from polyselect.files.datasets import as_json
-from polyselect.files.spreadsheets import csv_rows
+from polyselect.core.data.truths import points_text, truth_through
+from polyselect.core.numerics.arrays import blocks
+from polyselect.core.selection.choosing import select
+from polyselect.core.selection.criteria import CRITERIA
+from polyselect.files import disk
+from polyselect.files.csv_export import csv_rows
+from polyselect.files.store import library
+from polyselect.files.store.data_file import as_json
 from polyselect.files.tables.text import decode
+from polyselect.lab.puzzles import personal_data
 
 MAX_STUDENTS = 5000
 _HEADING = re.compile(r"(full |student )?names?|students?", re.IGNORECASE)

@@ -14,12 +14,12 @@ from typing import Any
 
 from polyselect.core import checks
 from polyselect.core.checks import InputError, one_of, shown
-from polyselect.core.criteria import SEARCHES
-from polyselect.core.lab import VIEWS, Lab
-from polyselect.core.lesson import DEEDS, FACTS, Between, Lesson, LessonStep
-from polyselect.core.recipe import SPACINGS
+from polyselect.core.data.recipe import SPACINGS
+from polyselect.core.selection.criteria import SEARCHES
 from polyselect.files import disk
 from polyselect.files.tables.text import decode
+from polyselect.lab.lesson import DEEDS, FACTS, Between, Lesson, LessonStep
+from polyselect.lab.state import VIEWS, Lab
 
 if sys.version_info >= (3, 11):
     import tomllib

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from polyselect.core.checks import MAX_ROWS, InputError
-from polyselect.core.data import WEIGHT_RULES, Data
+from polyselect.core.data.samples import WEIGHT_RULES, Data
 from polyselect.files import disk
 from polyselect.files.tables.cells import HEAD_ROWS
 from polyselect.files.tables.options import Options
@@ -41,7 +41,7 @@ def open_source(source: str, options: Options) -> Data | Table:
     elif os.path.exists(path) and not (os.path.isdir(path) and (source in EXAMPLES or _is_saved(source))):
         raw, name = _file_bytes(path), path.name
     elif _is_saved(source):
-        from polyselect.files import library
+        from polyselect.files.store import library
 
         return library.read(source)
     elif source in EXAMPLES:
@@ -49,7 +49,7 @@ def open_source(source: str, options: Options) -> Data | Table:
     else:
         raise InputError(f"there is no file, saved data set or example ({', '.join(EXAMPLES)}) named {source!r}")
     if path.suffix.lower() == ".json" or raw.startswith(b"{"):
-        from polyselect.files.datasets import from_json
+        from polyselect.files.store.data_file import from_json
 
         return from_json(raw, name)
     return Table(raw, name, options)
@@ -86,7 +86,7 @@ def _adjusted(data: Data, options: Options) -> Data:
 
 
 def _is_saved(name: str) -> bool:
-    from polyselect.files import library
+    from polyselect.files.store import library
 
     return library.is_saved(name)
 

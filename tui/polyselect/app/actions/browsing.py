@@ -13,11 +13,11 @@ from polyselect.app.actions.sessions import open_lab
 from polyselect.app.dialogs.basic import Choice, Picker, Question
 from polyselect.app.dialogs.columns import Columns
 from polyselect.core.checks import InputError
-from polyselect.core.data import Data
-from polyselect.core.lab import Lab
+from polyselect.core.data.samples import Data
 from polyselect.files import disk, sources
 from polyselect.files.tables.options import Options
 from polyselect.files.tables.table import Table
+from polyselect.lab.state import Lab
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -14,10 +14,11 @@ from polyselect.app.actions.sessions import open_lab
 from polyselect.app.actions.viewing import with_data
 from polyselect.app.dialogs.basic import Choice, Confirmation, Picker, Question, after_asking
 from polyselect.core.checks import InputError
-from polyselect.core.lab import Lab
-from polyselect.files import autosave, disk, library, sources
+from polyselect.files import disk, sources
+from polyselect.files.store import autosave, library
 from polyselect.files.tables.options import Options
-from polyselect.present.subjects import subject_text, summary
+from polyselect.lab.state import Lab
+from polyselect.present.text.subjects import subject_text, summary
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -7,12 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from polyselect.app.dialogs.basic import Choice, Picker, ask_for_file
-from polyselect.core.lab import Lab
-from polyselect.core.studies import Study
-from polyselect.files import datasets
-from polyselect.files.spreadsheets import csv_rows
-from polyselect.present import fields
-from polyselect.present.reports import analysis_report
+from polyselect.core.simulation.studies import Study
+from polyselect.files.csv_export import csv_rows
+from polyselect.files.store import data_file as datasets
+from polyselect.lab.state import Lab
+from polyselect.present import json_fields as fields
+from polyselect.present.reports.writing import analysis_report
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

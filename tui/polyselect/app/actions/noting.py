@@ -13,12 +13,12 @@ from polyselect.app.actions.sessions import open_lab
 from polyselect.app.actions.viewing import with_data
 from polyselect.app.dialogs.basic import Choice, Confirmation, Picker, Question, ask_for_file
 from polyselect.core.checks import InputError
-from polyselect.files import notebook, records
-from polyselect.files.notebook import Note
-from polyselect.present.reports import notebook_report
-from polyselect.present.sections import note_title
-from polyselect.present.spans import said
-from polyselect.present.subjects import subject_text
+from polyselect.files.store import notebook, records
+from polyselect.files.store.notebook import Note
+from polyselect.present.reports.sections import note_title
+from polyselect.present.reports.writing import notebook_report
+from polyselect.present.text.spans import said
+from polyselect.present.text.subjects import subject_text
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

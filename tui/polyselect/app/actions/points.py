@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from polyselect.app.actions import viewing
 from polyselect.core.checks import InputError
-from polyselect.core.lab import STUDY_SIZES, Lab
-from polyselect.core.truth import Point
+from polyselect.core.data.truths import Point
+from polyselect.lab.state import STUDY_SIZES, Lab
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -12,13 +12,13 @@ from polyselect.app.actions.points import sketch
 from polyselect.app.actions.viewing import with_data
 from polyselect.app.dialogs.basic import Choice, Picker, Question
 from polyselect.core.checks import InputError, real
-from polyselect.core.criteria import CRITERIA
-from polyselect.core.data import Data
-from polyselect.core.dates import x_value
-from polyselect.core.fitting import Fit
-from polyselect.core.truth import as_points, points_text
-from polyselect.present import results
-from polyselect.present.spans import Line
+from polyselect.core.data.clock import x_value
+from polyselect.core.data.samples import Data
+from polyselect.core.data.truths import as_points, points_text
+from polyselect.core.models.fit import Fit
+from polyselect.core.selection.criteria import CRITERIA
+from polyselect.present.text import fit_summary as results
+from polyselect.present.text.spans import Line
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

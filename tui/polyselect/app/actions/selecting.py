@@ -8,13 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from polyselect.app.actions.viewing import with_data
-from polyselect.core.comparison import clarity, lack_of_fit
-from polyselect.core.lab import Lab
-from polyselect.core.selection import Selection
-from polyselect.present import analyses
-from polyselect.present.comparisons import lack_of_fit_text, verdict_lines
-from polyselect.present.results import closing_lines, step_lines
-from polyselect.present.spans import Line, said
+from polyselect.core.selection.choosing import Selection
+from polyselect.core.selection.comparison import clarity, lack_of_fit
+from polyselect.lab import cached as analyses
+from polyselect.lab.state import Lab
+from polyselect.present.text.fit_summary import closing_lines, step_lines
+from polyselect.present.text.score_table import lack_of_fit_text, verdict_lines
+from polyselect.present.text.spans import Line, said
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

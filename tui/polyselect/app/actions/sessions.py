@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from polyselect.app.actions import points, selecting, viewing
 from polyselect.core.checks import InputError
-from polyselect.core.lab import Lab
-from polyselect.files import preferences
-from polyselect.present.spans import said, sentence, with_keys
+from polyselect.files.store import preferences
+from polyselect.lab.state import Lab
+from polyselect.present.text.spans import said, sentence, with_keys
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp, Start

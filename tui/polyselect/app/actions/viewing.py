@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from polyselect.app.fields import FIELDS, editable
 from polyselect.core.checks import MAX_SEED, InputError
-from polyselect.core.criteria import SEARCHES
-from polyselect.core.history import History
-from polyselect.core.lab import Lab
-from polyselect.core.recipe import Recipe
-from polyselect.present.subjects import subject_text
+from polyselect.core.data.recipe import Recipe
+from polyselect.core.selection.criteria import SEARCHES
+from polyselect.lab.history import History
+from polyselect.lab.state import Lab
+from polyselect.present.text.subjects import subject_text
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -22,7 +22,7 @@ from textual.worker import WorkerError
 
 from polyselect.core.checks import InputError
 from polyselect.files import disk
-from polyselect.present.spans import Line, cut, printable, said, sentence, width_of, with_keys
+from polyselect.present.text.spans import Line, cut, printable, said, sentence, width_of, with_keys
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -13,7 +13,7 @@ from polyselect.app.dialogs.basic import Dialog, at_once
 from polyselect.core.checks import InputError
 from polyselect.files.tables.options import Options
 from polyselect.files.tables.table import Table
-from polyselect.present.spans import Line, columns, cut, said
+from polyselect.present.text.spans import Line, columns, cut, said
 
 _ROWS = 6
 _CELL = 14  # characters

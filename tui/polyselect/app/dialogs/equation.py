@@ -11,10 +11,10 @@ from textual.widgets import Static
 from polyselect.app.actions.viewing import with_data
 from polyselect.app.dialogs.basic import Dialog, Page, ask_for_file, at_once
 from polyselect.core.checks import InputError
-from polyselect.core.lab import Lab
-from polyselect.present import results
-from polyselect.present.equations import ENDINGS, LANGUAGES, equation
-from polyselect.present.spans import Line, said, sentence
+from polyselect.lab.state import Lab
+from polyselect.present.text import fit_summary as results
+from polyselect.present.text.equations import ENDINGS, LANGUAGES, equation
+from polyselect.present.text.spans import Line, said, sentence
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -12,8 +12,8 @@ from polyselect.app.dialogs.basic import Dialog, Page, at_once
 from polyselect.app.guides.game import start_game
 from polyselect.app.guides.lessons import choose_lesson
 from polyselect.app.keys import COMMANDS
-from polyselect.core.criteria import CRITERIA, SEARCHES
-from polyselect.present.spans import Line, said, with_keys, wrapped
+from polyselect.core.selection.criteria import CRITERIA, SEARCHES
+from polyselect.present.text.spans import Line, said, with_keys, wrapped
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

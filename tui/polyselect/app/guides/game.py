@@ -9,10 +9,10 @@ import numpy as np
 
 from polyselect.app.guides.guide import Guide, recalled
 from polyselect.core.checks import InputError
-from polyselect.core.lab import Lab
-from polyselect.core.puzzles import random_recipe
-from polyselect.present.results import closing_lines
-from polyselect.present.spans import Line, said
+from polyselect.lab.puzzles import random_recipe
+from polyselect.lab.state import Lab
+from polyselect.present.text.fit_summary import closing_lines
+from polyselect.present.text.spans import Line, said
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from polyselect.app.panels.panel import rule
 from polyselect.core.checks import InputError
-from polyselect.core.history import History
-from polyselect.core.lab import Lab
-from polyselect.files import preferences
-from polyselect.present.spans import Line, said, with_keys, wrapped
+from polyselect.files.store import preferences
+from polyselect.lab.history import History
+from polyselect.lab.state import Lab
+from polyselect.present.text.spans import Line, said, with_keys, wrapped
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

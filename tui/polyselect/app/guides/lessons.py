@@ -9,10 +9,10 @@ from polyselect.app.dialogs.basic import Choice, Picker, Question
 from polyselect.app.guides.game import start_game
 from polyselect.app.guides.guide import Guide, recalled
 from polyselect.core.checks import InputError
-from polyselect.core.lesson import Lesson
 from polyselect.files import disk
 from polyselect.files.lesson_files import lesson_paths, read_lesson
-from polyselect.present.spans import Line, with_keys
+from polyselect.lab.lesson import Lesson
+from polyselect.present.text.spans import Line, with_keys
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

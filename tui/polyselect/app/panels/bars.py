@@ -10,8 +10,8 @@ from textual import events
 from polyselect.app.actions.viewing import show_view
 from polyselect.app.fields import FIELDS
 from polyselect.app.panels.panel import Panel
-from polyselect.core.lab import VIEWS
-from polyselect.present.spans import Line, length, said, spread
+from polyselect.lab.state import VIEWS
+from polyselect.present.text.spans import Line, length, said, spread
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

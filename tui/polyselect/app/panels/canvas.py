@@ -8,12 +8,12 @@ from textual import events
 
 from polyselect.app.actions import points
 from polyselect.app.panels.panel import Panel, rule, walled
-from polyselect.core.window import Window
-from polyselect.present.chart import Chart
-from polyselect.present.grid import Grid
-from polyselect.present.numbers import exact, x_text
-from polyselect.present.spans import Line, overlaid, said, with_keys
-from polyselect.present.views import Picture, Room
+from polyselect.lab.window import Window
+from polyselect.present.plot.chart import Chart
+from polyselect.present.plot.grid import Grid
+from polyselect.present.text.numbers import exact, x_text
+from polyselect.present.text.spans import Line, overlaid, said, with_keys
+from polyselect.present.views.pictures import Picture, Room
 
 _LEFT, _RIGHT = 1, 3
 

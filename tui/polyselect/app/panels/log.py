@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterable
 
 from polyselect.app.panels.panel import Panel, rule
-from polyselect.core.lab import Lab
-from polyselect.present.spans import Line, as_text, said, wrapped
-from polyselect.present.subjects import subject_text
+from polyselect.lab.state import Lab
+from polyselect.present.text.spans import Line, as_text, said, wrapped
+from polyselect.present.text.subjects import subject_text
 
 MAX_ENTRIES = 1000
 

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from polyselect.present.spans import Line, length, printable, sized, spread
+from polyselect.present.text.spans import Line, length, printable, sized, spread
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

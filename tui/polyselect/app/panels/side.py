@@ -9,11 +9,11 @@ from textual import events
 from polyselect.app.fields import FIELDS, editable
 from polyselect.app.panels.panel import Panel, rule, walled
 from polyselect.core.checks import InputError, shown
-from polyselect.core.history import History
-from polyselect.core.lab import Lab
-from polyselect.present.figures import LABELS, Figures
-from polyselect.present.numbers import exact
-from polyselect.present.spans import Line, cut, said, spread
+from polyselect.lab.history import History
+from polyselect.lab.state import Lab
+from polyselect.present.inspector import LABELS, Figures
+from polyselect.present.text.numbers import exact
+from polyselect.present.text.spans import Line, cut, said, spread
 
 _MAX_TYPED = 24
 _FIELD_WIDTH = 12

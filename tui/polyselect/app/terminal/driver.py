@@ -13,7 +13,7 @@ from textual.drivers.linux_driver import LinuxDriver
 
 from polyselect.app.terminal.decoder import InputDecoder
 from polyselect.app.terminal.differ import Differ
-from polyselect.present.ascii import to_ascii
+from polyselect.present.text.ascii import to_ascii
 
 if TYPE_CHECKING:
     from polyselect.app.lab_app import LabApp

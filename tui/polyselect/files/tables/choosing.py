@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from polyselect.core.checks import InputError, shown
-from polyselect.core.data import WEIGHT_RULES
+from polyselect.core.data.samples import WEIGHT_RULES
 from polyselect.files.tables.layout import Column
 from polyselect.files.tables.options import Options
 

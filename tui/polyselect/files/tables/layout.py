@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from polyselect.core.checks import InputError, shown
-from polyselect.core.dates import looks_like_date
+from polyselect.core.data.clock import looks_like_date
 from polyselect.files.tables.cells import Cell, Row, is_comment, is_missing, is_value, number, tidy
 
 MAX_COLUMNS = 1000

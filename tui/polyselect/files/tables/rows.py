@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyselect.core.arrays import Floats
 from polyselect.core.checks import InputError, shown
+from polyselect.core.numerics.arrays import Floats
 from polyselect.files.tables.cells import AmbiguousMark, Cell, Row, is_comment, is_missing, number, tidy
 from polyselect.files.tables.layout import Column, Layout
 

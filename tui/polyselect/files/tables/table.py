@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyselect.core.checks import MAX_ROWS, InputError, one_of, shown, whole
-from polyselect.core.data import WEIGHT_RULES, Data, Labels
+from polyselect.core.data.samples import WEIGHT_RULES, Data, Labels
 from polyselect.files.tables.cells import decimal_marks, number
 from polyselect.files.tables.choosing import choose, unused_text
 from polyselect.files.tables.layout import Column, find_layout

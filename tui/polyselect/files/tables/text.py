@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from polyselect.core.arrays import Floats
 from polyselect.core.checks import InputError, shown
+from polyselect.core.numerics.arrays import Floats
 from polyselect.core.progress import checkpoint
 from polyselect.files.tables.cells import HEAD_ROWS, Row, is_value
 from polyselect.files.tables.options import Options

@@ -6,9 +6,9 @@ import re
 
 import numpy as np
 
-from polyselect.core import dates
-from polyselect.core.arrays import Floats
 from polyselect.core.checks import InputError, one_of, shown
+from polyselect.core.data import clock as dates
+from polyselect.core.numerics.arrays import Floats
 from polyselect.files.tables.cells import Cell, tidy
 from polyselect.files.tables.layout import Column
 from polyselect.files.tables.rows import Field

@@ -12,8 +12,8 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from polyselect.core.arrays import BLOCK, Floats, blocks
 from polyselect.core.checks import InputError, shown
+from polyselect.core.numerics.arrays import BLOCK, Floats, blocks
 from polyselect.files.tables.cells import HEAD_ROWS, Cell, Row, is_value
 from polyselect.files.tables.options import Options
 from polyselect.files.tables.xlsx_survey import survey

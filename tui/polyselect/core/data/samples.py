@@ -1,0 +1,217 @@
+"""Samples, with what is known about their noise and origin."""
+
+from __future__ import annotations
+
+import copy
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from polyselect.core.checks import LARGEST, MAX_DEGREE, MAX_ROWS, SMALLEST, InputError, noise_level, whole
+from polyselect.core.data.clock import in_days_if_whole, on_clock
+from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.ladder import Ladder
+from polyselect.core.numerics.newton import rounding_level
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from polyselect.core.data.recipe import Recipe
+
+WEIGHT_RULES = {"1/x": 1, "1/x2": 2}  # the power of x
+
+
+class Labels(NamedTuple):
+    """What the numbers stand for and where they came from."""
+
+    x: str = "x"
+    y: str = "y"
+    clock: str = ""  # "days" or "seconds" when x counts them from 1970-01-01
+    source: tuple[str, ...] = ()  # the command-line words that load this data again
+    note: str = ""  # which columns and rows were used
+
+
+class Data:
+    """Samples of y against x.
+
+    `noise` is the known standard deviation of y, and `sigma` one for each sample. `weights` are relative: an
+    array, "1/x" or "1/x2". Without `noise` or `sigma`, the noise is estimated from the residuals.
+    """
+
+    def __init__(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        *,
+        noise: float | str | None = None,
+        sigma: ArrayLike | None = None,
+        weights: ArrayLike | str | None = None,
+        recipe: Recipe | None = None,
+        labels: Labels = Labels(),  # noqa: B008 - immutable
+    ) -> None:
+        if getattr(getattr(x, "dtype", None), "kind", "") == "M":
+            x, clock = in_days_if_whole(on_clock(np.asarray(x, "datetime64[us]"), "seconds"))
+            labels = labels._replace(clock=clock)
+        self.x = _column("x", x)
+        self.n = len(self.x)
+        self.y = _column("y", y, self.n)
+        if sigma is not None and (noise is not None or weights is not None):
+            raise InputError("sigma gives each point's noise, so it cannot be combined with noise or weights")
+        self.sigma = None if sigma is None else _positive("sigma", sigma, self.n)
+        self.weight_rule = weights if isinstance(weights, str) else None
+        if isinstance(weights, str):
+            weights = self._weights_by_rule(weights)
+        self.weights = None if weights is None else _positive("weights", weights, self.n)
+        self.noise = 1.0 if sigma is not None else None if noise is None else noise_level(noise)
+        self.recipe, self.labels = recipe, labels
+        self._ladders: list[Ladder] = []  # shared with the copies that `with_noise` makes
+        spread = float(self.y.max() - self.y.min())
+        if self.root_weights is not None:
+            spread *= float(self.root_weights.max())
+        if spread and not SMALLEST <= spread <= 2 * LARGEST:
+            raise InputError(f"y varies by {spread:.3g}, too extreme to square: change its units")
+
+    def __repr__(self) -> str:
+        return f"<Data: {self.n} samples of {self.labels.y} against {self.labels.x}>"
+
+    def __len__(self) -> int:
+        return self.n
+
+    def with_noise(self, noise: float | str | None) -> Data:
+        """The same samples, scored with this known noise, or with None an estimated one."""
+        other = copy.copy(self)
+        other.noise = None if noise is None else noise_level(noise)
+        return other
+
+    def _weights_by_rule(self, rule: str) -> Floats:
+        if rule not in WEIGHT_RULES:
+            raise InputError(f"weights must be numbers, {' or '.join(WEIGHT_RULES)}, not {rule!r}")
+        powers = self.x ** WEIGHT_RULES[rule]
+        if powers.min() < SMALLEST:
+            raise InputError(f"weights {rule} need x above 0, and x = {self.x[powers.argmin()]:g} occurs")
+        return 1 / powers
+
+    @property
+    def true_degree(self) -> int | None:
+        return self.recipe.truth.degree if self.recipe else None
+
+    @cached_property
+    def root_weights(self) -> Floats | None:
+        if self.sigma is not None:
+            return 1 / self.sigma
+        return None if self.weights is None else np.sqrt(self.weights)
+
+    @cached_property
+    def log_root_weights(self) -> float:
+        return 0.0 if self.root_weights is None else float(np.log(self.root_weights).sum())
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many different x values there are."""
+        ordered = np.sort(self.x)
+        return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Names the samples, their weights and their labels; not the noise level."""
+        from hashlib import sha256
+
+        digest = sha256(repr((self.labels, self.recipe, self.weight_rule, self.sigma is None)).encode(errors="replace"))
+        for column in (self.x, self.y, self.root_weights):
+            digest.update(b"" if column is None else column.data)
+        return digest.hexdigest()[:20]
+
+    @cached_property
+    def x_range(self) -> tuple[float, float]:
+        return float(self.x.min()), float(self.x.max())
+
+    @cached_property
+    def rounding_rss(self) -> float:
+        """A fit that leaves no more than this is exact up to rounding."""
+        mass = self.n if self.root_weights is None else float(self.root_weights @ self.root_weights)
+        level = rounding_level(self.x, self.y) * math.sqrt(mass)
+        return level * level
+
+    @property
+    def known_noise(self) -> float | None:
+        """The noise that scores use. Noise lost in the rounding of y counts as none, as noise 0 does."""
+        return self.noise if self.noise and self.noise**2 * self.n > self.rounding_rss else None
+
+    @property
+    def max_degree(self) -> int:
+        return min(self.distinct - 1, MAX_DEGREE)
+
+    def checked_degree(self, value: Any) -> int:
+        try:
+            return whole("degree", value, 0, self.max_degree)
+        except InputError as error:
+            distinct = f"there {'is 1' if self.distinct == 1 else f'are {self.distinct:,}'} distinct x"
+            raise InputError(f"{error} ({'the limit' if self.distinct > MAX_DEGREE else distinct})") from None
+
+    def ladder(self, degree: int) -> Ladder:
+        """The fits up to at least `degree`. Asking for more rebuilds it with room to spare."""
+        known = self._ladders[0] if self._ladders else None
+        if known is None or known.top < degree:
+            top = min(max(degree, 2 * known.top if known else 0), self.max_degree)
+            known = Ladder(self.x, self.y, top, self.root_weights)
+            self._ladders[:] = [known]
+        return known
+
+    def rss(self, degree: int) -> Floats:
+        """The sums of penalties for degrees 0 to `degree`, with 0 for what is only rounding."""
+        rss = self.ladder(degree).rss[: degree + 1]
+        return np.where(rss > self.rounding_rss, rss, 0.0)
+
+    def excess_scatter(self, degree: int) -> float | None:
+        """How many times the known noise the residuals are, if chance cannot explain it (p < 0.001)."""
+        freedom = self.n - degree - 1
+        if not self.known_noise or not freedom:
+            return None
+        ratio, spread = math.sqrt(self.rss(degree)[-1] / freedom) / self.known_noise, 2 / (9 * freedom)
+        unlikely = ratio ** (2 / 3) > 1 - spread + 3.09 * math.sqrt(spread)  # χ² by Wilson and Hilferty
+        return ratio if unlikely and ratio > 1.1 else None
+
+    def variance_factor(self, x: Floats) -> Floats:
+        """The variance of a new measurement at `x`, in units of the noise variance."""
+        if self.weight_rule:
+            powers = x ** WEIGHT_RULES[self.weight_rule]
+            return np.where(powers > 0, powers, np.nan)
+        if self.root_weights is None:
+            return np.ones_like(x)
+        return np.asarray(np.interp(x, *self._spread_by_x) ** 2)
+
+    @cached_property
+    def _spread_by_x(self) -> tuple[Floats, Floats]:
+        assert self.root_weights is not None
+        levels, group = np.unique(self.x, return_inverse=True)
+        return levels, np.bincount(group, 1 / self.root_weights) / np.bincount(group)
+
+
+def _column(name: str, values: ArrayLike, length: int | None = None) -> Floats:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        column = np.ma.filled(values.astype(float), np.nan) if hasattr(values, "filled") else np.array(values, float)  # type: ignore[union-attr]
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must be a list of real numbers") from None
+    if column.ndim != 1 or not column.size:
+        raise InputError(f"{name} must be a flat list of at least one number")
+    if len(column) > MAX_ROWS:
+        raise InputError(f"{len(column):,} rows are over the limit of {MAX_ROWS:,}")
+    if length not in (None, len(column)):
+        raise InputError(f"x has {length:,} values but {name} has {len(column):,}")
+    if not -LARGEST <= column.min() <= column.max() <= LARGEST:
+        index = int(np.argmin(np.abs(column) <= LARGEST))
+        raise InputError(f"{name} must be finite and within ±{LARGEST:g}, but value {index + 1} is {column[index]:g}")
+    column.flags.writeable = False
+    return np.asarray(column)
+
+
+def _positive(name: str, values: ArrayLike, length: int) -> Floats:
+    column = _column(name, values, length)
+    if column.min() < SMALLEST:
+        index = int(column.argmin())
+        raise InputError(f"{name} must be above 0, but value {index + 1} of those used is {column[index]:g}")
+    return column

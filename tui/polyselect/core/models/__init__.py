@@ -1,0 +1,1 @@
+"""Fitted curves, their likelihoods and their intervals."""

@@ -1,0 +1,203 @@
+"""One degree fitted to one data set, and everything that can be said about it."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from polyselect.core.checks import MAX_SEED, InputError, whole
+from polyselect.core.data.clock import on_clock
+from polyselect.core.data.generation import fresh_sample
+from polyselect.core.data.samples import Data
+from polyselect.core.models.intervals import Prediction, Solution, predict, solve
+from polyselect.core.numerics.arrays import BLOCK, Floats, blocks, finite
+from polyselect.core.numerics.distributions import NORMAL_QUANTILE, t_quantile
+from polyselect.core.numerics.powers import Powers
+from polyselect.core.selection.criteria import CRITERIA, NO_RESIDUALS, Evidence
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+BEYOND_FLOATS = "too large or too small for floating point"
+
+
+class Validation(NamedTuple):
+    """An existing fit scored on `data`, without refitting."""
+
+    seed: int
+    rss: float | None
+    data: Data
+
+
+class Fit:
+    """A least-squares polynomial. Call it to evaluate it. A statistic that is undefined is None: see `why`."""
+
+    def __init__(self, data: Data, degree: int) -> None:
+        self.data, self.n = data, data.n
+        self.degree = data.checked_degree(degree)
+        self.ladder = data.ladder(self.degree)
+        self._evidence = Evidence.of(data, self.degree)
+        self._newton = self.ladder.coefficients(self.degree)
+        self.rss = float(self._evidence.rss[-1])
+        self.freedom = self.n - self.degree - 1
+
+    def __repr__(self) -> str:
+        return f"<Fit: degree {self.degree}, rss {self.rss:.6g}>"
+
+    def __call__(self, x: ArrayLike) -> Any:
+        values = np.asarray(x)
+        values = on_clock(values, self.data.labels.clock) if values.dtype.kind == "M" else np.asarray(values, float)
+        return self.ladder.offset + self.deviation(values)[()]
+
+    def deviation(self, x: Floats) -> Floats:
+        """The curve minus `ladder.offset`, which keeps the digits that a large offset would round away."""
+        flat = x.ravel()
+        values = np.empty(len(flat))
+        for rows in blocks(len(flat), 8 * BLOCK):
+            values[rows] = self.ladder.basis.combine(self._newton, flat[rows])
+        return values.reshape(x.shape)
+
+    @property
+    def exact(self) -> bool:
+        return not self.rss and self.degree < self.data.distinct - 1 and not self.data.known_noise
+
+    def score(self, criterion: str) -> float | None:
+        return finite(CRITERIA[criterion].scores(self._evidence)[-1])
+
+    def why(self, statistic: str) -> str:
+        """Why the statistic of this name is None."""
+        key = {"loo_mse": "loo", "p_value": "f", "log_likelihood": "aic"}.get(statistic, statistic)
+        if key in CRITERIA:
+            return "exact" if self.exact else CRITERIA[key].why_undefined(self._evidence, self.degree)
+        if statistic.endswith("r_squared") and not self._evidence.rss[0]:
+            return "y is constant"
+        return BEYOND_FLOATS if statistic == "coefficients" or self.freedom else NO_RESIDUALS
+
+    @property
+    def log_likelihood(self) -> float | None:
+        return finite(-self._evidence.deviance()[-1] / 2)
+
+    @property
+    def aic(self) -> float | None:
+        return self.score("aic")
+
+    @property
+    def bic(self) -> float | None:
+        return self.score("bic")
+
+    @property
+    def aicc(self) -> float | None:
+        return self.score("aicc")
+
+    @property
+    def loo_mse(self) -> float | None:
+        return self.score("loo")
+
+    @property
+    def p_value(self) -> float | None:
+        """Of the F-test (χ² with known noise) against the degree below."""
+        return self.score("f")
+
+    @property
+    def residual_sd(self) -> float | None:
+        return math.sqrt(self.rss / self.freedom) if self.freedom else None
+
+    @property
+    def r_squared(self) -> float | None:
+        total = float(self._evidence.rss[0])
+        return 1 - self.rss / total if total else None
+
+    @property
+    def adjusted_r_squared(self) -> float | None:
+        if self.r_squared is None or not self.freedom:
+            return None
+        return 1 - (1 - self.r_squared) * (self.n - 1) / self.freedom
+
+    @property
+    def noise(self) -> float | None:
+        """The noise behind intervals: the known one, or else the estimate."""
+        return self.data.known_noise or self.residual_sd
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.data.y - self.ladder.offset - self.deviation(self.data.x)
+
+    @property
+    def fitted(self) -> Floats:
+        return self.ladder.offset + self.deviation(self.data.x)
+
+    @cached_property
+    def powers(self) -> Powers:
+        return Powers(self.ladder, self.degree)
+
+    @cached_property
+    def coefficients(self) -> Floats | None:
+        """Of 1, x, x², ... in the units of the data."""
+        return self.powers.coefficients()
+
+    @cached_property
+    def _covariance_root(self) -> Floats | None:
+        if self.noise is None or (root := self.powers.covariance_root()) is None:
+            return None
+        noise = self.data.known_noise or (math.sqrt(self.powers.rss / self.freedom) if self.rss else 0.0)
+        with np.errstate(all="ignore"):
+            return root * noise
+
+    @property
+    def standard_errors(self) -> Floats | None:
+        if self._covariance_root is None:
+            return None
+        with np.errstate(all="ignore"):
+            errors = np.asarray(np.hypot.reduce(np.abs(self._covariance_root), axis=1))
+        return errors if np.isfinite(errors).all() and (errors.min() > 1e-300 or not self.noise) else None
+
+    @property
+    def covariance(self) -> Floats | None:
+        root, errors = self._covariance_root, self.standard_errors
+        if root is None or errors is None or (self.noise and not 1e-150 < errors.min() <= errors.max() < 1e150):
+            return None
+        return np.asarray(root @ root.T)
+
+    @cached_property
+    def _quantile(self) -> float:
+        return NORMAL_QUANTILE if self.data.known_noise else t_quantile(self.freedom)
+
+    def half_widths(self, x: Floats) -> tuple[Floats, Floats]:
+        """Of the 95% confidence and prediction bands; nan where there is none."""
+        if self.noise is None:
+            return (np.full_like(x, np.nan),) * 2
+        with np.errstate(over="ignore", invalid="ignore"):
+            leverage = (self.ladder.orthonormal(x, self.degree) ** 2).sum(axis=0)
+            width = self._quantile * self.noise
+            return width * np.sqrt(leverage), width * np.sqrt(leverage + self.data.variance_factor(x))
+
+    def predict(self, x: float | str) -> Prediction:
+        """y at `x`, with 95% intervals."""
+        return predict(self, x)
+
+    def solve(self, y: float | str) -> list[Solution]:
+        """The x values at which the curve reaches `y`, each with a 95% interval for one new measurement."""
+        return solve(self, y)
+
+    def validate(self, seed: int) -> Validation:
+        """Score this fit on new data from the same truth. Seed 0 is the original data."""
+        seed = whole("the validation seed", seed, 0, MAX_SEED)
+        if seed == 0:
+            return Validation(0, self.rss, self.data)
+        if not self.data.recipe:
+            raise InputError("validation draws new data from the truth, and measured data has none: see leave-one-out")
+        return self.validate_on(fresh_sample(self.data.recipe, seed), seed)
+
+    def validate_on(self, fresh: Data, seed: int) -> Validation:
+        with np.errstate(over="ignore", invalid="ignore"):
+            errors = fresh.y - self(fresh.x)
+            rss = errors @ errors
+        return Validation(seed, 0.0 if rss <= fresh.rounding_rss else finite(rss), fresh)
+
+
+def fit(data: Data, degree: int) -> Fit:
+    """Fit a polynomial of `degree` by least squares."""
+    return Fit(data, degree)

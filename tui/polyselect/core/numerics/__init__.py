@@ -1,0 +1,1 @@
+"""Bases, factors, double-double arithmetic and distributions."""

@@ -1,0 +1,161 @@
+"""The least-squares fits of every degree up to a top one, from one triangular factor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from polyselect.core.numerics import doubled
+from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
+from polyselect.core.numerics.newton import Basis, leja_steps
+
+MIN_FREEDOM = 1e-8  # of 1 - leverage: below it, r / (1 - h) has fewer than six digits
+_GRAM_CONDITION = 2e3  # Cholesky squares it, which leaves nine digits at worst
+_NEARLY_EXACT = 1e-10  # RSS over total: below it, float64 residuals have fewer than ten digits
+
+
+class Ladder:
+    """`z[j]` is y's coefficient on the j-th orthonormal polynomial of x, and `rss[d]` what degree d leaves.
+
+    Rows are processed in blocks, so memory does not grow with rows × degrees.
+    """
+
+    def __init__(self, x: Floats, y: Floats, top: int, root_weights: Floats | None = None, refine: bool = True):
+        self.x, self.y, self.top, self.root_weights = x, y, top, root_weights
+        pivots = self._choose_basis()
+        self.offset = float(y[pivots[0]])
+        if len(x) <= max(BLOCK, 4 * top):
+            self._factor(np.zeros(top + 1), lambda rows, _: y[rows] - self.offset, _by_reflections)
+        else:
+            # Taking out the interpolant leaves only noise, which the Gram matrix can square safely.
+            guess = np.linalg.solve(self.basis.at(x[pivots], top).T, y[pivots] - self.offset)
+            self._factor(guess, lambda rows, basis: y[rows] - self.offset - guess @ basis, _by_gram)
+        if refine and self._nearly_exact:
+            close = np.linalg.solve(self.triangle, self.z)
+            self._factor(close, lambda rows, _: self.precise_residuals(close, rows)[1][0], _by_reflections)
+
+    @property
+    def _nearly_exact(self) -> bool:
+        """Leaving aside the degree that passes through every sample."""
+        return bool(self.rss[max(0, min(self.top, len(self.x) - 2))] < _NEARLY_EXACT * self.rss[0])
+
+    def _choose_basis(self) -> Ints:
+        count = len(self.x)
+        candidates = np.arange(count) if count <= 4 * BLOCK else _spread_sample(self.x, self.top)
+        x = self.x[candidates]
+        first = np.ones(len(x)) if self.root_weights is None else self.root_weights[candidates]
+        steps = [(pivot[0], scale) for pivot, scale, _ in leja_steps(x, self.top, first / first.max())]
+        pivots = candidates[[index for index, _ in steps]]
+        self.basis = Basis(self.x[pivots[:-1]], np.array([scale for _, scale in steps[1:]]))
+        return pivots
+
+    def _factor(
+        self,
+        guess: Floats,
+        remainder: Callable[[slice, Floats], Floats],
+        method: Callable[[Callable[[], Iterator[Floats]]], Floats],
+    ) -> None:
+        """Fit what is left of y after the polynomial `guess`, and add `guess` back."""
+
+        def augmented() -> Iterator[Floats]:
+            for rows in blocks(len(self.x)):
+                block = self.basis.at(self.x[rows], self.top, spare_rows=1)
+                block[-1] = remainder(rows, block[:-1])
+                if self.root_weights is not None:
+                    block *= self.root_weights[rows]
+                yield block
+
+        factor, size = method(augmented), self.top + 1
+        self.triangle = factor[:size, :size]
+        self.z = factor[:size, size] + self.triangle @ guess
+        unexplained = factor[size, size] if len(factor) > size else 0.0
+        self.rss: Floats = np.cumsum(np.append(self.z[1:], unexplained)[::-1] ** 2)[::-1]
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """Column j holds the j-th orthonormal polynomial in the Newton basis."""
+        return np.triu(np.linalg.inv(self.triangle))
+
+    def coefficients(self, degree: int) -> Floats:
+        """The fit in the Newton basis, without `offset`."""
+        return np.asarray(self.inverse[: degree + 1, : degree + 1] @ self.z[: degree + 1])
+
+    def orthonormal(self, x: Floats, degree: int) -> Floats:
+        """The orthonormal polynomials 0 to `degree` at any `x`, one to a row."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.asarray(self.inverse[: degree + 1, : degree + 1].T @ self.basis.at(x, degree))
+
+    def precise_residuals(self, coefficients: Floats, rows: slice) -> tuple[list[doubled.Pair], doubled.Pair]:
+        """The basis and the residuals of `coefficients` on `rows`, in double-double."""
+        basis = list(doubled.basis_rows(self.basis, self.x[rows], len(coefficients) - 1))
+        return basis, doubled.residuals(basis, coefficients, self.y[rows], self.offset)
+
+    @cached_property
+    def loo_mse(self) -> Floats:
+        """Leave-one-out mean squared error by degree; nan where it cannot be had to six digits."""
+        sums = np.zeros(self.top + 1)
+        coefficients = self.coefficients(self.top)
+        for rows in blocks(len(self.x)):
+            q = self.orthonormal(self.x[rows], self.top)
+            if self._nearly_exact:
+                rest = self.precise_residuals(coefficients, rows)[1][0]
+            else:
+                rest = self.y[rows] - self.offset - self.z @ q
+            if self.root_weights is not None:
+                q *= self.root_weights[rows]
+                rest *= self.root_weights[rows]
+            sums += left_out_squares(q, self.z, rest)
+        return sums / len(self.x)
+
+
+def left_out_squares(q: Floats, z: Floats, top_residuals: Floats) -> Floats:
+    """Sum (r / (1 - h))² over the samples for each degree. Degrees run down axis 0, samples along the last."""
+    freedom = q * q
+    freedom[0] = 1 - freedom[0]
+    for degree in range(1, len(q)):
+        np.subtract(freedom[degree - 1], freedom[degree], out=freedom[degree])
+    errors = np.empty_like(q)
+    errors[-1] = top_residuals
+    for degree in range(len(q) - 1, 0, -1):
+        np.multiply(q[degree], z[degree][..., None], out=errors[degree - 1])
+        errors[degree - 1] += errors[degree]
+    with np.errstate(all="ignore"):
+        errors /= freedom
+        squares = np.einsum("...i,...i->...", errors, errors)
+    return np.asarray(np.where(freedom.min(axis=-1) > MIN_FREEDOM, squares, np.nan))
+
+
+def _spread_sample(x: Floats, degree: int) -> Ints:
+    """Indices of a few thousand rows that cover the bulk, the tails and any stragglers of `x`."""
+    low, high = x.min(), x.max()
+    by_value = np.full(BLOCK + 1, -1)
+    if high > low:
+        for rows in blocks(len(x), 16 * BLOCK):
+            by_value[((x[rows] - low) / (high - low) * BLOCK).astype(np.intp)] = np.arange(rows.start, rows.stop)
+    by_position = np.arange(0, len(x), len(x) // BLOCK)
+    sample = np.concatenate([[x.argmin(), x.argmax()], by_value[by_value >= 0], by_position])
+    # With few distinct values, each one may be needed.
+    return sample if len(np.unique(x[sample])) > 8 * degree else np.unique(x, return_index=True)[1]
+
+
+def _by_reflections(augmented: Callable[[], Iterator[Floats]]) -> Floats:
+    """Householder QR, a block at a time."""
+    parts = augmented()
+    factor = np.asarray(np.linalg.qr(next(parts).T, mode="r"))
+    for block in parts:
+        factor = np.asarray(np.linalg.qr(np.hstack([factor.T, block]).T, mode="r"))
+    return factor
+
+
+def _by_gram(augmented: Callable[[], Iterator[Floats]]) -> Floats:
+    """The same factor by Cholesky, several times faster, where the conditioning allows it."""
+    gram = np.asarray(sum(block @ block.T for block in augmented()))
+    sizes = np.sqrt(gram.diagonal())
+    if sizes.min() > 0 and sizes.max() < np.inf:
+        scaled = gram / sizes / sizes[:, None]
+        spectrum = np.linalg.eigvalsh(scaled)
+        if spectrum[0] * _GRAM_CONDITION**2 > spectrum[-1]:
+            return np.asarray(np.linalg.cholesky(scaled).T * sizes)
+    return _by_reflections(augmented)

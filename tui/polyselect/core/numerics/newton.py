@@ -1,0 +1,79 @@
+"""The Newton basis on Leja points, in which every polynomial here is held.
+
+Each basis polynomial is the one before times (x - node), and each node is the data point where the one before is
+largest. That is Gaussian elimination with pivoting on the Vandermonde matrix, so the basis is well conditioned on
+the data whatever their spacing. Being a product of differences, it keeps full relative accuracy at any x.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from polyselect.core.checks import InputError
+from polyselect.core.numerics.arrays import BLOCK, Floats
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def leja_steps(x: Floats, degree: int, column: Floats) -> Iterator[tuple[Any, Any, Floats]]:
+    """Yield (pivot index, scale, column) for degrees 0 to `degree`, starting from `column`.
+
+    Samples run down axis 0; a second axis holds independent designs.
+    """
+    designs = (np.arange(x.shape[1]),) if x.ndim > 1 else ()
+    pivot = (np.abs(column).argmax(axis=0), *designs)
+    yield pivot, 1.0, column
+    for _ in range(degree):
+        column = column * (x - x[pivot])
+        pivot = (np.abs(column).argmax(axis=0), *designs)
+        peak = column[pivot]
+        if not designs and abs(peak) < 1e-200:
+            raise InputError("some x values are too close together to tell apart: rescale x or lower the degree")
+        scale = 1 / peak
+        column *= scale
+        yield pivot, scale, column
+
+
+class Basis(NamedTuple):
+    """Polynomial j is the product of (x - nodes[i]) * scales[i] over i < j."""
+
+    nodes: Floats
+    scales: Floats
+
+    def at(self, x: Floats, degree: int, spare_rows: int = 0) -> Floats:
+        """Polynomials 0 to `degree` at `x`, one to a row."""
+        rows = np.empty((degree + 1 + spare_rows, len(x)))
+        rows[0] = 1
+        factors = rows[1 : degree + 1]
+        np.subtract(x, self.nodes[:degree, None], out=factors)
+        factors *= self.scales[:degree, None]
+        for below, row in pairwise(factors):
+            row *= below
+        return rows
+
+    def combine(self, coefficients: Floats, x: Floats) -> Floats:
+        """Sum the polynomials at `x`. Elementwise operations only, so every machine gives the same bits."""
+        total = np.full_like(x, coefficients[-1], dtype=float)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for j in range(len(coefficients) - 2, -1, -1):
+                total *= self.scales[j]
+                total *= x - self.nodes[j]
+                total += coefficients[j]
+        return total
+
+
+def rounding_level(x: Floats, y: Floats) -> float:
+    """The residual size that storing x and y as floats, or with 15 digits, can explain by itself."""
+    x_low, x_high, y_low, y_high = float(x.min()), float(x.max()), float(y.min()), float(y.max())
+    level = 16 * EPSILON * max(-y_low, y_high)
+    sample = x[:BLOCK]  # whole numbers are stored exactly
+    reach = max(-x_low, x_high)
+    if x_high > x_low and (reach > 2**53 or (sample != np.rint(sample)).any()):
+        # Generous while that is negligible; otherwise only what storing x must cost, lest noise pass for rounding.
+        step = EPSILON * reach / (x_high - x_low)
+        level += min(4 * step, max(1e-9, step / 2)) * (y_high - y_low)
+    return level

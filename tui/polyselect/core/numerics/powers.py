@@ -1,0 +1,74 @@
+"""A fit rewritten in powers of x, to the last digit that float64 can hold."""
+
+from __future__ import annotations
+
+import math
+from decimal import Context, Decimal, localcontext
+
+import numpy as np
+
+from polyselect.core.numerics import doubled
+from polyselect.core.numerics.arrays import Floats, blocks
+from polyselect.core.numerics.ladder import Ladder
+
+_WIDE = Context(prec=60)
+_TINY = float(np.finfo(float).tiny)
+
+
+class Powers:
+    """One refinement step, with residuals and gradient in double-double, then a change of basis in 60 digits."""
+
+    def __init__(self, ladder: Ladder, degree: int) -> None:
+        self._ladder, self._degree = ladder, degree
+        rough = ladder.coefficients(degree)
+        parts: list[list[float]] = [[] for _ in rough]
+        rss = 0.0
+        for rows in blocks(len(ladder.x)):
+            basis, rest = ladder.precise_residuals(rough, rows)
+            weighted = rest
+            if ladder.root_weights is not None:
+                weighted = doubled.times(rest, (ladder.root_weights[rows] ** 2, 0.0))
+            rss += float(weighted[0] @ rest[0])
+            for terms, row in zip(parts, basis, strict=True):
+                terms.extend(doubled.total(doubled.times(row, weighted)))
+        self._inverse = ladder.inverse[: degree + 1, : degree + 1]
+        step = np.array([math.fsum(terms) for terms in parts]) @ self._inverse
+        self.rss = max(rss - float(step @ step), 0.0)
+        with localcontext(_WIDE):
+            self.newton = [Decimal(a) + Decimal(b) for a, b in zip(rough, self._inverse @ step, strict=True)]
+            self.newton[0] += Decimal(ladder.offset)
+
+    def _basis_in_powers(self, centre: float, scale: float) -> list[list[Decimal]]:
+        basis = self._ladder.basis
+        polynomials = [[Decimal(1)]]
+        for node, factor in zip(basis.nodes[: self._degree], basis.scales, strict=False):
+            constant, slope = (Decimal(centre) - Decimal(node)) * Decimal(factor), Decimal(scale) * Decimal(factor)
+            last, zero = polynomials[-1], Decimal(0)
+            polynomials.append([constant * a + slope * b for a, b in zip([*last, zero], [zero, *last], strict=True)])
+        return polynomials
+
+    def coefficients(self, centre: float = 0.0, scale: float = 1.0) -> Floats | None:
+        """Of 1, u, u², ... for u = (x - centre) / scale; None if float64 cannot hold them."""
+        with localcontext(_WIDE):
+            sums = [Decimal(0)] * (self._degree + 1)
+            for weight, polynomial in zip(self.newton, self._basis_in_powers(centre, scale), strict=True):
+                for power, term in enumerate(polynomial):
+                    sums[power] += weight * term
+        return _as_floats(sums)
+
+    def covariance_root(self) -> Floats | None:
+        """A matrix that, times its transpose, is the covariance for unit noise; None beyond float64."""
+        matrix = np.zeros((self._degree + 1,) * 2)
+        with localcontext(_WIDE):
+            for index, polynomial in enumerate(self._basis_in_powers(0.0, 1.0)):
+                if (column := _as_floats(polynomial)) is None:
+                    return None
+                matrix[: index + 1, index] = column
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.asarray(matrix @ self._inverse)
+
+
+def _as_floats(values: list[Decimal]) -> Floats | None:
+    floats = [float(value) for value in values]
+    held = all(not value or _TINY <= abs(number) < math.inf for value, number in zip(values, floats, strict=True))
+    return np.array(floats) if held else None

@@ -1,0 +1,1 @@
+"""What happens over many data sets: odds, bias and variance, studies."""

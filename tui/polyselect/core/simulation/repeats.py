@@ -1,0 +1,112 @@
+"""Fitting each degree to many fresh data sets: bias, variance and the error on new data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from polyselect.core.checks import MAX_DEGREE, InputError, whole
+from polyselect.core.data.generation import draw_x
+from polyselect.core.data.recipe import Recipe
+from polyselect.core.data.samples import Data
+from polyselect.core.data.truths import quadrature
+from polyselect.core.numerics.arrays import Floats, finite
+from polyselect.core.numerics.ladder import Ladder
+from polyselect.core.numerics.newton import Basis
+from polyselect.core.progress import stage
+from polyselect.core.selection.criteria import USUAL_HIGHEST
+
+CURVES_KEPT = 20
+MAX_COUNT = 10_000
+_STREAM = 0xB1A5  # a third key word keeps these draws apart from data and validation
+
+_Fit = tuple[Basis, Floats, Floats, float]  # a ladder's basis, inverse, z and offset, without its samples
+
+
+class ErrorParts(NamedTuple):
+    """The expected squared error on a new point, x uniform in [0, 1], is bias² + variance + noise."""
+
+    degree: int
+    bias2: float | None
+    variance: float | None
+    noise: float
+    total: float | None
+    median: float | None  # of the error of single fits: what is typical when a few are wild
+    unstable: bool  # one data set gave over a fifth of the variance, so the mean cannot be trusted
+
+
+@dataclass(frozen=True, repr=False)
+class Repeats:
+    count: int
+    degrees: list[ErrorParts]
+    _fits: list[_Fit]
+
+    def __repr__(self) -> str:
+        return f"<Repeats: degrees 0 to {len(self.degrees) - 1} on {self.count} data sets>"
+
+    def curves(self, degree: int, x: Floats) -> list[Floats]:
+        """The first few fits of `degree`, evaluated at `x`."""
+        size = degree + 1
+        return [
+            basis.combine(inverse[:size, :size] @ z[:size], np.asarray(x, float)) + offset
+            for basis, inverse, z, offset in self._fits
+        ]
+
+
+def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = None) -> Repeats:
+    """Refit degrees 0 to `max_degree` on `count` fresh data sets like `data`: 200, or fewer when n is large.
+
+    Only x is simulated. The noise's share of the variance is exact for each x, so an unbiased fit shows bias 0.
+    """
+    recipe = _recipe_of(data)
+    top = min(whole("the highest degree", max_degree, 0, MAX_DEGREE), recipe.n - 1)
+    count = max(10, min(200, 2_000_000 // recipe.n)) if count is None else whole("repeats", count, 2, MAX_COUNT)
+    truth, stream = recipe.truth, np.random.RandomState([recipe.seed, 0, _STREAM])
+    grid, weights = quadrature(max(top, truth.degree))
+    target = truth(grid)
+    mean_miss = np.zeros((top + 1, len(grid)))
+    expected, realised = np.empty((2, count, top + 1))
+    fits: list[_Fit] = []
+    for index in range(count):
+        with stage(index, count), np.errstate(over="ignore", invalid="ignore"):
+            if not index or recipe.spacing == "random":
+                x = draw_x(stream, recipe.n, recipe.spacing)
+                ladder = Ladder(x, truth(x), top, refine=False)
+                q, signal = ladder.orthonormal(grid, top), ladder.z.copy()
+                signal[truth.degree + 1 :] = 0
+                miss = np.cumsum(q * signal[:, None], axis=0) + (ladder.offset - target)
+                miss[truth.degree :] = 0
+            noise = recipe.noise * stream.standard_normal(top + 1)
+            mean_miss += miss / count
+            expected[index] = miss**2 @ weights + recipe.noise**2 * np.cumsum(q**2 @ weights)
+            realised[index] = (miss + np.cumsum(q * noise[:, None], axis=0)) ** 2 @ weights
+            if index < CURVES_KEPT:
+                fits.append((ladder.basis, ladder.inverse, signal + noise, ladder.offset))
+    with np.errstate(over="ignore", invalid="ignore"):
+        bias2, mean = mean_miss**2 @ weights, expected.mean(axis=0)
+        variance = np.where(mean - bias2 <= 1e-13 * mean, 0, mean - bias2)
+        unstable = ~(expected.max(axis=0) <= max(0.2, 4 / count) * count * mean)
+        floor = recipe.noise**2
+        columns = zip(bias2, variance, mean + floor, np.median(realised, axis=0) + floor, unstable, strict=True)
+    parts = [
+        ErrorParts(degree, finite(bias), finite(spread), floor, finite(total), finite(median), bool(wild))
+        for degree, (bias, spread, total, median, wild) in enumerate(columns)
+    ]
+    return Repeats(count, parts, fits)
+
+
+def fresh_errors(data: Data, top: int) -> Floats:
+    """For degrees 0 to `top`, this data's fit's expected squared error on a new point."""
+    recipe, ladder = _recipe_of(data), data.ladder(top)
+    grid, weights = quadrature(max(top, recipe.truth.degree))
+    with np.errstate(over="ignore", invalid="ignore"):
+        curves = np.cumsum(ladder.orthonormal(grid, top) * ladder.z[: top + 1, None], axis=0)
+        return np.asarray((curves + (ladder.offset - recipe.truth(grid))) ** 2 @ weights + recipe.noise**2)
+
+
+def _recipe_of(data: Data) -> Recipe:
+    if not data.recipe:
+        raise InputError("repeats draw fresh data from the truth, and measured data has none")
+    return data.recipe

@@ -1,0 +1,1 @@
+"""What polyselect keeps: versioned files in the data folder."""

@@ -1,0 +1,140 @@
+"""The current work, saved as it changes.
+
+Each running copy writes only to a record whose lock it holds, so copies never overwrite each other. The kernel
+releases the lock however the process ends, and the next launch takes the newest record over.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from polyselect.core.checks import InputError, whole
+from polyselect.files import disk
+from polyselect.files.store import records
+from polyselect.files.store.documents import opened
+from polyselect.lab.history import History
+
+INTERVAL = 0.3  # seconds between writes, at least
+RETRY = 3.0
+
+
+def folder() -> Path:
+    return disk.home() / "work"
+
+
+def stored() -> list[Path]:
+    """All autosaved work, newest first."""
+    times = {}
+    for path in records.paths_in(folder()):
+        with suppress(OSError):  # another copy may just have deleted it
+            times[path] = path.stat().st_mtime_ns
+    return sorted(times, key=lambda path: (times[path], path), reverse=True)
+
+
+def read(path: Path) -> History:
+    with opened(disk.read_bytes(path), "work", path) as fields:
+        labs = records.labs_in(path, fields["states"])
+        current = whole("the current state", fields["current"], 0, len(labs) - 1)
+        return History(labs[current], tuple(labs[:current]), tuple(labs[current + 1 :]))
+
+
+def discard(path: Path) -> None:
+    if (lock := _lock(path)) is None:
+        raise InputError("that work is open in a running copy of polyselect")
+    with lock:
+        records.delete(path)
+
+
+def _lock(path: Path) -> IO[bytes] | None:
+    lock = None
+    try:
+        lock = path.with_suffix(".lock").open("ab")
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        if lock:
+            lock.close()
+        return None
+    return lock
+
+
+class Autosave:
+    """Writes on its own thread, so a slow disk never delays a key. `report` gets each new problem, or None."""
+
+    def __init__(self, report: Callable[[str | None], None]) -> None:
+        self._report = report
+        self.path: Path | None = None
+        self._lock: IO[bytes] | None = None
+        self._problem: str | None = None
+        self._pending: list[tuple[History, bool]] = []  # with whether to leave its record behind
+        self._guard, self._writing = threading.Lock(), threading.Lock()
+        self._wake, self._closed = threading.Event(), threading.Event()
+        threading.Thread(target=self._run, name="autosave", daemon=True).start()
+
+    def resume(self) -> History | None:
+        """The newest work. If another copy has it open, this one goes on in a record of its own."""
+        for newest in stored()[:1]:
+            lock = _lock(newest)
+            try:
+                history = read(newest)
+            except InputError:
+                if lock:
+                    lock.close()
+                raise
+            self.path, self._lock = newest if lock else None, lock
+            return history
+        return None
+
+    def note(self, history: History, *, shelve: bool = False) -> None:
+        """Save soon. With `shelve`, keep this record as it is from then on, and go on in a new one."""
+        with self._guard:
+            self._pending = [*(entry for entry in self._pending if entry[1]), (history, shelve)]
+        self._wake.set()
+
+    def flush(self) -> str | None:
+        """Write what is pending now; return the problem, if there is one."""
+        with self._writing:
+            try:
+                while entry := next(iter(self._pending), None):
+                    self._write(*entry)
+                    with self._guard:
+                        self._pending = [other for other in self._pending if other is not entry]
+            except InputError as error:
+                return str(error)
+        return None
+
+    def close(self) -> str | None:
+        self._closed.set()
+        self._wake.set()
+        problem = self.flush()
+        self._release()
+        return problem
+
+    def _write(self, history: History, shelve: bool) -> None:
+        if self.path is None:
+            disk.make_folder(folder())
+            self.path = records.new_path(folder())
+        self._lock = self._lock or _lock(self.path)
+        labs = (*history.past, history.lab, *history.future)
+        records.write(self.path, "work", labs, {"current": len(history.past)})
+        if shelve:
+            self._release()
+
+    def _release(self) -> None:
+        if self._lock:
+            self._lock.close()
+        self.path = self._lock = None
+
+    def _run(self) -> None:
+        while True:
+            self._wake.wait(RETRY if self._problem else None)
+            if self._closed.wait(INTERVAL):
+                return
+            self._wake.clear()
+            if (problem := self.flush()) != self._problem:
+                self._problem = problem
+                self._report(problem)

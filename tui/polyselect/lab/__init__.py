@@ -1,0 +1,1 @@
+"""What the user is doing: the state, its history, lessons and the game. No Textual."""

@@ -1,0 +1,40 @@
+"""The slower results about a state of the lab, remembered while its data stays the same."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from polyselect.core.checks import InputError
+from polyselect.core.selection.comparison import Comparison, compare
+from polyselect.core.selection.criteria import USUAL_HIGHEST
+from polyselect.core.simulation.odds import Odds, odds
+from polyselect.core.simulation.repeats import Repeats, repeats
+from polyselect.core.simulation.studies import Study
+from polyselect.lab.state import Lab
+
+_odds = lru_cache(maxsize=1)(odds)
+_comparison = lru_cache(maxsize=1)(compare)
+_repeats = lru_cache(maxsize=1)(repeats)
+running_study = lru_cache(maxsize=4)(Study)
+
+
+def require_truth(lab: Lab, what: str) -> None:
+    if not lab.recipe:
+        raise InputError(f"{what} fresh data from the true polynomial, and measured data has none.")
+
+
+def odds_of(lab: Lab) -> Odds:
+    return _odds(lab.data(), lab.search_in_use)
+
+
+def comparison_of(lab: Lab) -> Comparison:
+    return _comparison(lab.data(), lab.criterion, lab.search_in_use)
+
+
+def repeats_top(lab: Lab) -> int:
+    return max(USUAL_HIGHEST, min(-(-lab.degree // 10) * 10, lab.n - 1))
+
+
+def repeats_of(lab: Lab) -> Repeats:
+    require_truth(lab, "Repeats draw")
+    return _repeats(lab.raw_data(), repeats_top(lab))

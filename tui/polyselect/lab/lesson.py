@@ -1,0 +1,74 @@
+"""A guided lesson: steps that set a scene and notice when the student has done what they ask."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Set
+from typing import Any, NamedTuple
+
+from polyselect.core.selection.criteria import CRITERIA
+from polyselect.core.simulation.odds import odds
+from polyselect.lab.state import Lab
+
+# What a step can wait for, besides "degree N" for each degree looked at.
+DEEDS = ("place", "move", "delete", "undo", "reseed", "validate", "help", "note", "report", "load-cell", *CRITERIA)
+_ODDS_UP_TO = 100_000  # rows: facts are checked on every key
+
+
+def _aic_odds(lab: Lab) -> float | None:
+    return None if lab.n > _ODDS_UP_TO else odds(lab.data(), lab.search_in_use).chances["aic"]
+
+
+FACTS: dict[str, Callable[[Any], object]] = {
+    "degree": lambda lab: lab.degree,
+    "points": lambda lab: len(lab.points),
+    "true_degree": lambda lab: lab.recipe.truth.degree,
+    "noise": lambda lab: lab.recipe.noise,
+    "n": lambda lab: lab.recipe.n,
+    "seed": lambda lab: lab.recipe.seed,
+    "spacing": lambda lab: lab.recipe.spacing,
+    "search": lambda lab: lab.search_in_use,
+    "view": lambda lab: lab.view,
+    "validation": lambda lab: lab.validation,
+    "sweep": lambda lab: lab.sweep,
+    "aic_odds": _aic_odds,
+}
+
+
+class Between(NamedTuple):
+    low: float
+    high: float
+
+
+class LessonStep(NamedTuple):
+    text: str
+    scene: Lab  # as this step and those before it set it
+    sets_scene: bool
+    facts: dict[str, object]
+    deeds: frozenset[str]
+    same_data: bool  # the texts quote numbers, so the data must stay as the scene set it
+    hold: bool  # the step is done only while its conditions last
+    done: str
+
+    @property
+    def has_task(self) -> bool:
+        return bool(self.facts or self.deeds)
+
+    def strayed(self, lab: Lab) -> bool:
+        other_search = "search" not in self.facts and lab.search_in_use != self.scene.search_in_use
+        return self.same_data and (other_search or lab.subject != self.scene.subject)
+
+    def completed(self, lab: Lab, deeds: Set[str]) -> bool:
+        if not lab.points or self.strayed(lab) or not self.deeds <= deeds:
+            return False
+        return all(_matches(FACTS[name](lab), wanted) for name, wanted in self.facts.items())
+
+
+class Lesson(NamedTuple):
+    title: str
+    steps: tuple[LessonStep, ...]
+
+
+def _matches(value: Any, wanted: object) -> bool:
+    if isinstance(wanted, Between):
+        return value is not None and bool(wanted.low <= value <= wanted.high)
+    return bool(value == wanted)

@@ -1,0 +1,54 @@
+"""The part of the plane that a plot shows."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyselect.core.checks import LARGEST
+from polyselect.core.data.recipe import Recipe
+from polyselect.core.data.samples import Data
+
+_FINEST = 1e-12  # of a range's distance from zero: any narrower, and cells would share a float
+
+
+class Window(NamedTuple):
+    """The coordinates at the centres of the outermost cells."""
+
+    left: float = 0.0
+    right: float = 1.0
+    bottom: float = -0.25
+    top: float = 1.25
+
+    @property
+    def usable(self) -> bool:
+        return all(
+            max(_FINEST * max(-low, high), 1e-300) < high - low < 10 * LARGEST for low, high in (self[:2], self[2:])
+        )
+
+    def zoomed(self, factor: float, x: float, y: float) -> Window:
+        """Scale about (x, y), unless that would go past what floats can show."""
+        zoomed = Window(*(centre + (edge - centre) * factor for edge, centre in zip(self, (x, x, y, y), strict=True)))
+        return zoomed if zoomed.usable else self
+
+
+def padded(low: float, high: float, margin: float = 0.04) -> tuple[float, float]:
+    size = max(-low, high)
+    pad = max((high - low) * margin, 4 * _FINEST * size, 1e-290) if high > low else max(size / 2, 1e-290) * (size > 0)
+    return low - (pad or 1), high + (pad or 1)
+
+
+def around_data(data: Data) -> Window:
+    return Window(*padded(*data.x_range, 0.02), *padded(float(data.y.min()), float(data.y.max())))
+
+
+def around_truth(recipe: Recipe) -> Window:
+    """Room for the truth and nearly all of its noise. It needs no samples, so it is instant at any n."""
+    if not recipe.points:
+        return Window()
+    x = np.concatenate([np.linspace(0, 1, 201), [x for x, _ in recipe.points]])
+    y = np.clip(np.nan_to_num(recipe.truth(x)), -LARGEST, LARGEST)
+    low, high = float(y.min()), float(y.max())
+    room = min((2 if recipe.n <= 100 else 3) * recipe.noise, LARGEST)
+    return Window(0, 1, *padded(low - room, high + room, 0.03))

@@ -1,0 +1,1 @@
+"""Charts, and drawing them in a terminal or as SVG."""

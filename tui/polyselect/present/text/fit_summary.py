@@ -1,0 +1,150 @@
+"""Selections and fits as lines of text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from polyselect.core.data.samples import Data
+from polyselect.core.models.fit import Fit, Validation
+from polyselect.core.models.intervals import Interval, Prediction, Solution
+from polyselect.core.selection.choosing import Selection, score_text
+from polyselect.present.text.equations import equation_lines
+from polyselect.present.text.numbers import NONE, penalties, resolved, x_text
+from polyselect.present.text.spans import Line, columns, heads, labelled, said
+
+_FORMATS: dict[str, Callable[[float], str]] = {
+    "rss": penalties,
+    "log_likelihood": score_text,
+    "aic": score_text,
+    "bic": score_text,
+    "aicc": score_text,
+    "p_value": lambda p: score_text(p, "p"),
+}
+
+
+def step_lines(selection: Selection) -> list[Line]:
+    return [said(selection.step_line(step), step.verdict.lower()) for step in selection.steps]
+
+
+def closing_lines(selection: Selection) -> list[Line]:
+    verdict, *rest = selection.closing_lines()
+    return [said(verdict, "title"), *(said(text, "truth" if text.startswith("RECALL") else "warning") for text in rest)]
+
+
+def method_text(selection: Selection, data: Data) -> str:
+    noise = "estimated" if not data.known_noise else "from sigma" if data.sigma is not None else f"{data.noise:g}"
+    return f"{selection.name}, search {selection.search}, noise {noise}"
+
+
+def statistic(fit: Fit, name: str, with_reason: bool = True) -> str:
+    """The fit's statistic of this name, or that it is undefined."""
+    if (value := getattr(fit, name)) is not None:
+        return _FORMATS[name](value) if name in _FORMATS else f"{value:.6g}"
+    reason = fit.why(name)
+    return reason if reason == "exact" else f"undefined ({reason})" if with_reason else "undefined"
+
+
+def fit_lines(fit: Fit) -> list[Line]:
+    return [*inspector_lines(fit), [], *quality_lines(fit), [], *coefficient_lines(fit), [], *equation_lines(fit)]
+
+
+def inspector_lines(fit: Fit) -> list[Line]:
+    noise = "known" if fit.data.known_noise else "estimated"
+    return [
+        said(f"Degree: {fit.degree}", "fit"),
+        labelled("Sum of Penalties", statistic(fit, "rss")),
+        labelled(f"Log-Likelihood (with NoiseLevel {noise})", statistic(fit, "log_likelihood")),
+        labelled("Akaike Information Criterion", statistic(fit, "aic")),
+        labelled("Bayesian Information Criterion", statistic(fit, "bic")),
+    ]
+
+
+def quality_lines(fit: Fit) -> list[Line]:
+    names = {
+        "AICc": "aicc",
+        "Leave-One-Out Error": "loo_mse",
+        "F-test p Against the Degree Below": "p_value",
+        "R-squared": "r_squared",
+        "Adjusted R-squared": "adjusted_r_squared",
+        "Residual SD": "residual_sd",
+    }
+    lines = [labelled(label, statistic(fit, name)) for label, name in names.items() if fit.degree or name != "p_value"]
+    if not fit.data.recipe and (ratio := fit.data.excess_scatter(fit.degree)):
+        lines.append(
+            said(f"The scatter is {ratio:.2g} times the stated noise, so the errors are too small.", "warning")
+        )
+    return lines
+
+
+def coefficient_lines(fit: Fit) -> list[Line]:
+    values, errors = fit.coefficients, fit.standard_errors
+    if values is None:
+        return [labelled("Coefficients", statistic(fit, "coefficients"))]
+    rows = [heads("term", "coefficient", "standard error")]
+    for power, value in enumerate(values):
+        error = NONE if errors is None else f"{errors[power]:.6g}"
+        rows.append([(_term(power), "text"), (f"{value:.15g}", "text"), (error, "text")])
+    return columns(rows, 3) + (
+        [labelled("Standard errors", statistic(fit, "standard_errors"))] if errors is None else []
+    )
+
+
+def covariance_lines(fit: Fit) -> list[Line]:
+    if (matrix := fit.covariance) is None:
+        return [labelled("Covariance", statistic(fit, "covariance"))]
+    terms = [_term(power) for power in range(fit.degree + 1)]
+    rows = [[(term, "dim"), *((f"{v:.6g}", "text") for v in row)] for term, row in zip(terms, matrix, strict=True)]
+    return columns([heads("covariance", *terms), *rows])
+
+
+def _term(power: int) -> str:
+    return ("1", "x")[power] if power < 2 else f"x^{power}"
+
+
+def validation_line(fit: Fit, validation: Validation) -> Line:
+    new = "too large to compute" if validation.rss is None else penalties(validation.rss)
+    start = f"Validation seed {validation.seed}, degree {fit.degree}: "
+    return [(start, "fresh"), ("penalties ", "dim"), (f"{penalties(fit.rss)} old, {new} new", "text")]
+
+
+def prediction_lines(fit: Fit, prediction: Prediction) -> list[Line]:
+    data = fit.data
+    if prediction.y is None:
+        return [said(f"At x = {x_text(prediction.x, data)}, y is too large to compute", "warning")]
+    scale = float(data.y.max() - data.y.min())
+    lines = [[(f"At x = {x_text(prediction.x, data)}: y = {resolved(prediction.y, scale)}", "text")]]
+    lines[0] += _extrapolation(prediction.extrapolation)
+    bands = {"confidence (the curve)": prediction.confidence, "prediction (a new y)": prediction.prediction}
+    for name, interval in bands.items():
+        ends = " to ".join(resolved(end, scale) for end in interval if end is not None) if interval else _no_band(fit)
+        lines.append(labelled(f"  95% {name}", ends))
+    return lines
+
+
+def solution_lines(fit: Fit, y: float, solutions: list[Solution]) -> list[Line]:
+    target = f"y = {y:.15g}"
+    if not solutions:
+        return [said(f"The curve never reaches {target}", "warning")]
+    lines = [said(f"{target} has {len(solutions)} solutions:", "warning")] if len(solutions) > 1 else []
+    for solution in solutions:
+        lines.append(
+            [(f"For {target}: x = {x_text(solution.x, fit.data)}", "text"), *_extrapolation(solution.extrapolation)]
+        )
+        lines.append(labelled("  95% interval (from one new y)", _x_interval(fit, solution.interval)))
+    return lines
+
+
+def _x_interval(fit: Fit, interval: Interval | None) -> str:
+    if interval is None:
+        return _no_band(fit)
+    return " to ".join("unbounded" if end is None else x_text(end, fit.data) for end in interval)
+
+
+def _no_band(fit: Fit) -> str:
+    if fit.noise is None:
+        return statistic(fit, "residual_sd")
+    return f"undefined ({'the weights do not reach this x' if fit.data.weight_rule else 'too large to compute'})"
+
+
+def _extrapolation(outside: bool) -> Line:
+    return said("  EXTRAPOLATION: outside the data", "warning") if outside else []

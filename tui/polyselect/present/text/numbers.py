@@ -1,0 +1,48 @@
+"""How each kind of number is written."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from polyselect.core.data.clock import date_text
+from polyselect.core.data.samples import Data
+
+NONE = "-"
+
+
+def short(value: float | None, digits: int = 3) -> str:
+    """For narrow tables."""
+    if value is None or not math.isfinite(value):
+        return NONE
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.{digits}g}")
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def penalties(value: float) -> str:
+    """Five significant digits below 1 and four decimals above, as in the classic lab."""
+    return f"{value:.5g}" if value < 1 else f"{value:.4f}" if value < 1e10 else f"{value:.6e}"
+
+
+def percent(share: float) -> str:
+    """Never rounds a chance to a certainty."""
+    if not math.isfinite(share):
+        return NONE
+    return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
+def resolved(value: float, scale: float, digits: int = 6) -> str:
+    """With `digits` digits at the size of `scale`, so that a large offset does not swallow what varies."""
+    extra = math.ceil(math.log10(abs(value)) - math.log10(scale)) if 0 < scale < abs(value) else 0
+    return f"{value:.{min(15, digits + extra)}g}"
+
+
+def x_text(x: float, data: Data) -> str:
+    span = data.x_range[1] - data.x_range[0]
+    if data.labels.clock:
+        return date_text(x, data.labels.clock, 6 * (data.labels.clock == "seconds" and span < 100))
+    return resolved(x, span, 5)

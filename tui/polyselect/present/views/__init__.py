@@ -1,0 +1,1 @@
+"""The views, a module each. The app, notes and reports all take them from `registry`."""
