@@ -2,32 +2,53 @@ import ast
 import os
 import subprocess
 import sys
-
-import pytest
+from graphlib import TopologicalSorter
+from itertools import count
 
 from tests.references import ROOT
 
 PACKAGE = ROOT / "tui" / "polyselect"
-MAY_IMPORT = {
-    "core": {"core"},
-    "files": {"files", "lab", "core"},
-    "present": {"present", "lab", "core"},
-    "app": {"app", "present", "files", "lab", "api", "core"},
-    "cli": {"cli", "app", "present", "files", "lab", "api", "core"},
-}
+LAYERS = ("core", "lab", "files", "present", "api", "app", "cli")  # each may import only those before it
 
 
 def imports(path):
+    """Every import in the file, those inside functions and under TYPE_CHECKING too."""
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from [node.module] if isinstance(node, ast.ImportFrom) else (alias.name for alias in node.names)
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_imports_run_one_way(layer):
-    names = {name for path in (PACKAGE / layer).rglob("*.py") for name in imports(path)}
-    assert {name.split(".")[1] for name in names if name.startswith("polyselect.")} <= MAY_IMPORT[layer]
-    assert layer == "app" or not any(name.startswith("textual") for name in names)
+MODULES = {path.relative_to(PACKAGE).with_suffix("").parts: path for path in PACKAGE.glob("*/**/*.py")}
+
+
+def own_imports():
+    for module, path in MODULES.items():
+        for name in imports(path):
+            package, *parts = name.split(".")
+            if package == "polyselect" and len(parts) > 1:
+                yield module, tuple(parts) if tuple(parts) in MODULES else tuple(parts[:-1])
+
+
+def test_layers_import_only_those_before_them():
+    assert {module[0] for module in MODULES} == set(LAYERS)
+    assert [pair for pair in own_imports() if LAYERS.index(pair[1][0]) > LAYERS.index(pair[0][0])] == []
+
+
+def test_no_circle_among_the_files_and_folders_of_any_folder():
+    graph = TopologicalSorter()
+    for importer, imported in own_imports():
+        depth = next(depth for depth in count(1) if importer[:depth] != imported[:depth])
+        graph.add(importer[:depth], imported[:depth])
+    assert len(list(graph.static_order())) > len(MODULES) / 2
+
+
+def test_only_the_app_knows_textual_and_its_widgets_know_no_session():
+    for module, path in MODULES.items():
+        assert module[0] == "app" or not any(name.startswith("textual") for name in imports(path)), module
+    reached = {imported[1] for importer, imported in own_imports() if importer[1] in ("widgets", "dialogs")}
+    assert not reached & {"session", "actions", "modes", "lab_screen", "lab_app"}
 
 
 def test_one_module_imports_plotext():

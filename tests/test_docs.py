@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import polyselect as ps
-from polyselect.app.keys import COMMANDS
+from polyselect.app.lab_app import LabApp
 from polyselect.files.lesson_files import read_lesson
+from polyselect.present.views.registry import VIEWS
 from tests.references import DATA, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,11 +48,11 @@ def test_the_sample_files():
     Path("set.json").write_text(*blocks(ROOT / "docs" / "files.md", "json"))
     assert ps.load("set.json").y == pytest.approx(ps.generate("0,0 1,1", n=3, spacing="even").y, abs=5e-4)
     Path("lesson.toml").write_text(*blocks(ROOT / "docs" / "teaching.md", "toml"))
-    assert len(read_lesson(Path("lesson.toml")).steps) == 2
+    assert len(read_lesson(Path("lesson.toml"), VIEWS).steps) == 2
 
 
 def test_every_key_and_public_name_is_documented():
-    keys = {command.keys.partition(" ")[0] for group in COMMANDS.values() for command in group} - {""}
+    keys = {command.shown_key for command in LabApp().commands if command.title} - {""}
     assert keys <= set(re.findall("`([^`]+)`", (ROOT / "docs" / "keys.md").read_text("utf-8")))
     assert set(ps.__all__) == set(re.findall(r"\bps\.(\w+)", (ROOT / "docs" / "python.md").read_text("utf-8")))
 

@@ -6,23 +6,23 @@ from textual import events
 from textual.keys import _character_to_key
 
 from polyselect.app import announcer
-from polyselect.app.actions import selecting
-from polyselect.app.lab_app import LabApp, Start
+from polyselect.app.lab_app import LabApp
+from polyselect.app.modes import run
 
 
 class User:
     """Drives the app through Textual's Pilot, and reads the screen."""
 
     def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+        self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
 
     @property
     def lab(self):
-        return self.app.lab
+        return self.session.lab
 
     @property
     def log(self):
-        return self.app.log_panel.text()
+        return self.session.log.text()
 
     @property
     def screen(self):
@@ -44,15 +44,19 @@ class User:
         await self.press("enter")
 
     async def settle(self):
-        await self.pilot.pause(0)
-        await self.until(lambda: not self.app.busy_lane and self.app.main.painter.progress is None)
+        await self.until(self._at_rest)
         await self.pilot.pause(0)
 
+    def _at_rest(self):
+        keys, painting = self.app.type_ahead, self.app.main.painter.current
+        painted = self.app.main.too_small or (painting and painting.finished)
+        return painted and keys.caught_up and not (keys.waiting or self.session.tasks.jobs)
+
     async def until(self, condition):
-        for _ in range(6000):
+        for _ in range(15_000):
             if condition():
                 return
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.002)
         pytest.fail(f"it never happened:\n{self.screen}")
 
     async def sees(self, text):
@@ -61,12 +65,12 @@ class User:
 
 @pytest.fixture
 def launch(monkeypatch):
-    monkeypatch.setattr(selecting, "PAUSE", 60)  # a run moves only when a test says so
+    monkeypatch.setattr(run, "PAUSE", 60)  # a run moves only when a test says so
     monkeypatch.setattr(announcer, "STILL", 60)
 
     @asynccontextmanager
     async def launched(size=(80, 24), **start):
-        async with LabApp(Start(**start)).run_test(size=size) as pilot:
+        async with LabApp(**start).run_test(size=size) as pilot:
             user = User(pilot)
             await user.settle()
             yield user

@@ -1,12 +1,13 @@
 """Data sets, measured data, exports and resumed work, through Textual's Pilot."""
 
 import json
-import time
+import threading
 from pathlib import Path
 
 import pytest
 
 import polyselect as ps
+from polyselect.core.progress import checkpoint
 from polyselect.files.store import autosave, library, notebook
 from polyselect.lab.state import Lab
 
@@ -32,22 +33,31 @@ async def test_saving_copying_renaming_and_deleting(launch):
 
 
 async def test_a_slow_save_outlasts_later_work_and_quitting(launch, monkeypatch):
-    store = library.store
-    monkeypatch.setattr(library, "store", lambda *arguments: (time.sleep(0.5), store(*arguments)))
+    store, disk_is_ready, stored = library.store, threading.Event(), threading.Event()
+
+    def slow_store(*arguments):
+        disk_is_ready.wait()
+        checkpoint(0)
+        store(*arguments)
+        stored.set()
+
+    monkeypatch.setattr(library, "store", slow_store)
     async with launch() as user:
         await user.press("S k")
         for key in ("enter", "a", "q"):
             user.send(key)
         await user.until(lambda: not user.app.is_running or user.app._exit)
+    disk_is_ready.set()
+    assert stored.wait(60)
     assert library.names() == ["k"]
 
 
 async def test_work_resumes_with_its_undo_history(launch):
     async with launch() as user:
         await user.press("r r r u + 3")
-        left = user.app.history
+        left = user.session.history
     async with launch() as user:
-        assert user.app.history == left
+        assert user.session.history == left
         await user.press("U")
         assert user.lab.recipe.seed == 4
 
@@ -58,7 +68,7 @@ async def test_opening_data_keeps_unsaved_work(launch):
         sketch = user.lab
     async with launch(lab=Lab.of(ps.load("cars"), "cars")) as user:
         await user.sees("dist")
-        assert user.app.history.undone().lab == sketch
+        assert user.session.history.undone().lab == sketch
     async with launch() as user:
         assert user.lab.name == "cars"
         await user.press("o")

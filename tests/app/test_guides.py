@@ -9,6 +9,8 @@ from scipy.stats import norm
 
 from polyselect.files.lesson_files import lesson_paths, read_lesson
 from polyselect.files.store import notebook, preferences
+from polyselect.lab.study_grid import plan_of
+from polyselect.present.views.registry import VIEWS
 
 
 class Check:
@@ -109,7 +111,7 @@ PLAYS = {
         (
             "w n enter",
             lambda c: {
-                "0.3": c.lab.study_plan().scales[3],
+                "0.3": plan_of(c.lab).scales[3],
                 "61%": c.rate(2, 0.1, 35, 0.3),
                 "83%": c.rate(2, 0.1, 100, 0.3),
             },
@@ -123,13 +125,13 @@ PLAYS = {
 
 @pytest.mark.parametrize("path", lesson_paths()[:7], ids=lambda path: path.stem)
 async def test_playing_a_lesson(launch, path):
-    lesson = read_lesson(path)
+    lesson = read_lesson(path, VIEWS)
     async with launch(lesson=lesson) as user:
         for step, (keys, claims) in zip(lesson.steps, PLAYS[path.stem], strict=True):
-            guide = user.app.guide
-            assert (guide.done, len(guide.lines(80))) == (not keys, 4), step.text
+            (guide,) = user.session.modes
+            assert (guide.invites_enter, len(guide.banner(80))) == (not keys, 4), step.text
             await user.press(keys)
-            assert (guide.done, len(guide.lines(80))) == (True, 4), step.text
+            assert (guide.invites_enter, len(guide.banner(80))) == (True, 4), step.text
             numbers = set(re.findall(r"-?\d+(?:\.\d+)?%?", f"{step.text} {step.done}"))
             checked = claims(Check(user)) if claims else {}
             assert {number for number in numbers if not number.isdigit()} <= checked.keys() <= numbers
@@ -138,7 +140,7 @@ async def test_playing_a_lesson(launch, path):
                 decimals = len(claimed.partition(".")[2])
                 assert float(claimed) == (round(value, decimals) if isinstance(value, int | float) else value), text
             await user.press("enter")
-        assert user.app.guide is None
+        assert not user.session.modes
         await user.sees("done")
     questions = [note.question.partition(",")[0] for note in notebook.read_all()[0]]
     assert questions == [lesson.title] * (3 if path.stem[0] in "67" else 0)
@@ -147,14 +149,14 @@ async def test_playing_a_lesson(launch, path):
 async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
     async with launch() as user:
         await user.press("r r")
-        own = user.app.history
+        own = user.session.history
         await user.press("? L down enter + enter r")
         await user.sees("the scene changed")
         await user.press("< q")
-        assert user.app.history == own
+        assert user.session.history == own
         await user.press("? L down enter c")
     async with launch() as user:
-        assert user.app.history == own
+        assert user.session.history == own
         await user.press("? L")
         await user.sees("at step 2 of 5")
         await user.press("enter")
@@ -162,11 +164,11 @@ async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
 
 
 async def test_a_held_condition_can_be_lost_again(launch):
-    async with launch(lesson=read_lesson(lesson_paths()[6])) as user:
+    async with launch(lesson=read_lesson(lesson_paths()[6], VIEWS)) as user:
         await user.press("g up up")
-        assert user.app.guide.done
+        assert user.session.modes[0].invites_enter
         await user.press("up up up space")
-        assert not user.app.guide.done
+        assert not user.session.modes[0].invites_enter
 
 
 async def test_guessing_hides_the_truth_until_the_student_commits(launch):

@@ -4,7 +4,7 @@ import pytest
 
 import polyselect as ps
 from polyselect.app import announcer
-from polyselect.app.actions import selecting
+from polyselect.app.modes import run
 from polyselect.lab.state import Lab
 from tests.references import DATA, PARABOLA
 
@@ -13,8 +13,8 @@ async def test_the_first_screen(launch):
     async with launch() as user:
         for text in (
             "◆ points  • data",
-            "Noise              0.1",
-            "Degree               2",
+            "Noise       0.1",
+            "Degree      2",
             "AIC 84%  BIC 94%",
             "q Quit",
         ):
@@ -48,7 +48,7 @@ async def test_placing_moving_deleting_and_undoing(launch):
 async def test_a_click_lands_under_the_pointer(launch, size):
     async with launch(size) as user:
         await user.press("c")
-        for column, row in [(7, 2), (size[0] // 3, 5), (user.app.canvas.size.width - 2, 8)]:
+        for column, row in [(7, 2), (size[0] // 3, 5), (user.app.main.canvas.size.width - 2, 8)]:
             await user.pilot.click(offset=(column, row))
             await user.press("K K K K J")
             await user.until(lambda column=column, row=row: user.screen.splitlines()[row][column] == "◆")
@@ -91,7 +91,7 @@ async def test_the_valid_start_of_an_invalid_value_does_not_stick(launch, keys):
     async with launch() as user:
         await user.press(f"{keys} enter")
         await user.sees("is not allowed")
-        assert (user.lab, user.app.history.past) == (Lab(), ())
+        assert (user.lab, user.session.history.past) == (Lab(), ())
 
 
 async def test_the_inspector_streams_once_the_degree_stands_still(launch, monkeypatch):
@@ -114,7 +114,7 @@ async def test_a_run_streams_and_shows_each_candidate(launch, monkeypatch):
         await user.press("enter")
         assert user.log.endswith(f"{ps.select(ps.generate(PARABOLA))}\n")
         assert user.lab.degree == 3
-        monkeypatch.setattr(selecting, "PAUSE", 0.01)
+        monkeypatch.setattr(run, "PAUSE", 0.01)
         await user.press("s b")
         await user.pilot.resize_terminal(100, 30)
         await user.sees("BIC deems the answer DEGREE 2")
@@ -201,7 +201,7 @@ async def test_scores_rows_and_study_cells_load_into_the_lab(launch):
         await user.press("3 down")
         await user.sees("A:AIC 3  B:BIC 2")
         assert user.lab.degree == 3
-        await user.pilot.click(offset=(9, user.app.canvas.picture.targets[0].row + 2))
+        await user.pilot.click(offset=(9, user.app.main.painter.current.picture.targets[0].row + 2))
         assert user.lab.degree == 0
         await user.press("5 right up")
         cell = ps.study(PARABOLA, 0.3, 20).cells[0]

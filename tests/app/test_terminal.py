@@ -71,7 +71,7 @@ def test_sigterm_saves_and_restores_the_terminal():
 
 
 def test_a_crash_saves_and_restores_the_terminal():
-    broken = "from polyselect.app.actions import viewing; viewing.refit = None; import polyselect.__main__"
+    broken = "from polyselect.app.actions import settings; settings.refit = None; import polyselect.__main__"
     with Terminal([sys.executable, "-c", broken]) as terminal:
         terminal.wait_for("q Quit").send("r f")
         assert (ended(terminal), restored(terminal), saved_seed()) == (1, True, 2)
@@ -81,7 +81,7 @@ def test_kill_9_at_any_moment_leaves_work_that_resumes():
     generator, seed = random.Random(0), 1
     for _ in range(8 * int(os.environ.get("POLYSELECT_FUZZ", "1"))):
         with Terminal() as terminal:
-            terminal.wait_for(f" {seed} │").wait_for("q Quit").send("r")
+            terminal.wait_for(f"Seed        {seed} ").wait_for("q Quit").send("r")
             while saved_seed() in (None, seed):
                 terminal.settle(0.01, 0.01)
             for _ in range(generator.randrange(40)):

@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import polyselect as ps
-from polyselect.core.data.truths import as_points, flattened, points_text, truth_through
+from polyselect.core.data.points import as_points, points_text
+from polyselect.core.data.truths import Sketch, flattened
 from tests.references import PARABOLA
 
 
@@ -40,7 +41,7 @@ def test_even_spacing_and_the_order_of_points():
 )
 def test_true_degree(points, degree):
     data = ps.generate(points)
-    x, y = np.array(data.recipe.points).T
+    x, y = np.array(data.recipe.truth.points).T
     assert data.true_degree == degree
     assert_allclose(data.recipe.truth(x), y, atol=1e-9)
 
@@ -84,6 +85,6 @@ def test_validation_never_repeats_the_fitted_data():
 
 def test_flattening_keeps_the_best_line():
     """The least-squares line through x² on [0, 1] is x - 1/6."""
-    line = truth_through(flattened(as_points("0,0 0.5,0.25 1,1"), 0))
+    line = flattened(Sketch("0,0 0.5,0.25 1,1"), 0)
     assert line.degree == 1
     assert_allclose(line([0, 1]), [-1 / 6, 5 / 6])

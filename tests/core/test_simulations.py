@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import polyselect as ps
-from polyselect.core.selection.criteria import CRITERIA
+from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.simulation.repeats import fresh_errors
 from tests.references import PARABOLA
 

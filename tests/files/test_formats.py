@@ -5,10 +5,12 @@ import shutil
 import pytest
 
 import polyselect as ps
+from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.recipe import Recipe
 from polyselect.files.lesson_files import read_lesson
 from polyselect.files.store import autosave, library, notebook, preferences
 from polyselect.lab.state import Lab
+from polyselect.present.views.registry import VIEWS
 from tests.references import DATA
 
 
@@ -18,20 +20,22 @@ def test_version_1(home):
 
     generated, measured = library.read("generated"), library.read("measured/σ")
     assert (generated.recipe, generated.noise) == (recipe, 0.25)
-    assert generated.y == pytest.approx(ps.generate(**vars(recipe)).y, rel=1e-14)
+    assert generated.y == pytest.approx(ps.generate("0,0.2 0.3,0 1,1", 0.25, 6, 7, "even").y, rel=1e-14)
     assert [measured.x.tolist(), measured.y.tolist(), measured.sigma.tolist()] == [[1, 2, 4], [3, 5, 4], [1, 1, 2]]
     assert measured.labels[:3] == ("day", "mass", "days")
 
     (past,), work, (future,) = (history := autosave.read(*autosave.stored())).past, history.lab, history.future
     assert past == Lab(Recipe("0,0.2 0.3,0 1,1", 0.1, 35, 1, "random"), window=(0, 1, -0.25, 1.25))
-    assert work == Lab(recipe, None, "draft", False, 3, 2, "all", "bic", True, "study", (0, 1, -1, 2), True, (1, 4))
+    assert work == Lab(
+        recipe, None, "draft", False, 3, 2, "all", "bic", Preparation(True), "study", (0, 1, -1, 2), True, (1, 4)
+    )
     assert future.samples.sigma.tolist() == [1, 1, 2]
 
     (note,), problems = notebook.read_all()
     assert (*note[:3], problems) == (work, "Degree 3 is too many.", "Lesson, step 1: Why?", [])
     assert preferences.recall() == {"light": 1, "lesson A first tour": 2, "game rounds": 3}
 
-    (step,) = read_lesson(home / "lessons" / "sample.toml").steps
+    (step,) = read_lesson(home / "lessons" / "sample.toml", VIEWS).steps
     assert (step.scene.recipe, step.facts, step.deeds) == (
         recipe,
         {"degree": (1, 2), "view": "fit"},

@@ -9,6 +9,7 @@ import pytest
 import polyselect as ps
 from polyselect.files.lesson_files import lesson_paths, read_lesson
 from polyselect.files.store import autosave
+from polyselect.present.views.registry import VIEWS
 from tests.files.test_tables import SAME_TABLE, workbook
 from tests.references import DATA
 
@@ -56,7 +57,7 @@ def samples(kind):
             Path(path.name).write_bytes(path.read_bytes())
         (path,) = Path().glob("*.json")
         return [path.read_bytes()], path.name, lambda path: autosave.read(path).lab.fit()
-    return [path.read_bytes() for path in lesson_paths()], "f.toml", read_lesson
+    return [path.read_bytes() for path in lesson_paths()], "f.toml", lambda path: read_lesson(path, VIEWS)
 
 
 @pytest.mark.parametrize("kind", ["table", "workbook", "data set", "work", "lesson"])

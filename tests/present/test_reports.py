@@ -10,10 +10,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 import polyselect as ps
-from polyselect.lab.state import VIEWS, Lab
+from polyselect.lab.state import Lab
+from polyselect.present.reports.documents import notebook_report
 from polyselect.present.reports.sections import analysis_section, note_section
-from polyselect.present.reports.writing import notebook_report
 from polyselect.present.text.spans import as_text
+from polyselect.present.views.registry import VIEWS
 from tests.references import DATA
 
 HOSTILE = "1. <script>alert(1)</script> *b* [a](http://x) ``` # h \x1b[31m &amp;"
@@ -46,7 +47,11 @@ def test_users_text_stays_text(kind):
 
 @pytest.mark.parametrize("view", [*VIEWS, "analysis"])
 def test_each_command_reproduces_its_result(view):
-    generated = Lab(view=view, degree=3, validation=2, search="all", estimate_noise=True).with_recipe(seed=5, n=20)
+    generated = (
+        Lab(view=view, degree=3, validation=2, search="all")
+        .with_preparation(estimate_noise=True)
+        .with_recipe(seed=5, n=20)
+    )
     measured = Lab.of(ps.load(DATA / "calibration.csv", weights="1/x2"), "calibration")
     sections = [analysis_section(measured)] if view == "analysis" else [note_section(generated, "")]
     printouts = [block for section in sections for block in section.blocks if getattr(block, "command", "")]

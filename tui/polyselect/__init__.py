@@ -12,37 +12,37 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from polyselect.api.choosing import compare as compare
+    from polyselect.api.choosing import select as select
     from polyselect.api.describing import describe as describe
+    from polyselect.api.describing import report as report
+    from polyselect.api.fitting import fit as fit
+    from polyselect.api.simulating import generate as generate
+    from polyselect.api.simulating import study as study
     from polyselect.core.checks import InputError as InputError
-    from polyselect.core.data.generation import generate as generate
     from polyselect.core.data.samples import Data as Data
-    from polyselect.core.models.fit import fit as fit
-    from polyselect.core.selection.choosing import select as select
-    from polyselect.core.selection.comparison import compare as compare
     from polyselect.core.simulation.odds import odds as odds
     from polyselect.core.simulation.repeats import repeats as repeats
-    from polyselect.core.simulation.studies import study as study
+    from polyselect.files.exports import save as save
     from polyselect.files.sources import load as load
-    from polyselect.files.store.data_file import save as save
-    from polyselect.present.reports.writing import report as report
     from polyselect.present.text.equations import equation as equation
 
 # Names load on first use: the commands choose the BLAS thread count before numpy is imported.
 _HOMES = {
     "Data": "core.data.samples",
     "InputError": "core.checks",
-    "compare": "core.selection.comparison",
+    "compare": "api.choosing",
     "describe": "api.describing",
     "equation": "present.text.equations",
-    "fit": "core.models.fit",
-    "generate": "core.data.generation",
+    "fit": "api.fitting",
+    "generate": "api.simulating",
     "load": "files.sources",
     "odds": "core.simulation.odds",
     "repeats": "core.simulation.repeats",
-    "report": "present.reports.writing",
-    "save": "files.store.data_file",
-    "select": "core.selection.choosing",
-    "study": "core.simulation.studies",
+    "report": "api.describing",
+    "save": "files.exports",
+    "select": "api.choosing",
+    "study": "api.simulating",
 }
 __all__ = list(_HOMES)
 

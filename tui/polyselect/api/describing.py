@@ -1,17 +1,22 @@
-"""Any result of the Python interface as the text that the commands print."""
+"""Results as text."""
 
 from __future__ import annotations
 
+from polyselect.core.checks import one_of
+from polyselect.core.data.samples import Data
 from polyselect.core.models.fit import Fit
 from polyselect.core.selection.choosing import Selection
 from polyselect.core.selection.comparison import Comparison
 from polyselect.core.simulation.odds import Odds
 from polyselect.core.simulation.repeats import Repeats
 from polyselect.core.simulation.studies import Study
+from polyselect.lab.state import Lab
+from polyselect.present.reports.documents import FORMATS, analysis_report
 from polyselect.present.text.fit_summary import fit_lines
 from polyselect.present.text.score_table import comparison_lines
-from polyselect.present.text.simulations import odds_line, repeats_lines, study_lines
+from polyselect.present.text.simulations import odds_line, repeats_lines
 from polyselect.present.text.spans import as_text
+from polyselect.present.text.study_tables import study_lines
 
 
 def describe(result: Selection | Fit | Comparison | Odds | Repeats | Study) -> str:
@@ -25,3 +30,9 @@ def describe(result: Selection | Fit | Comparison | Odds | Repeats | Study) -> s
     if isinstance(result, Repeats):
         return as_text(repeats_lines(result))
     return as_text(study_lines(result)) if isinstance(result, Study) else str(result)
+
+
+def report(*data: Data, format: str = "md") -> str:
+    """An analysis of each data set, as Markdown ("md") or HTML ("html")."""
+    labs = [Lab.of(one, one.labels.source[0] if one.labels.source else "") for one in data]
+    return analysis_report(labs, one_of("format", format, FORMATS))

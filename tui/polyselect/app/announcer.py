@@ -1,47 +1,45 @@
-"""Streams the inspector's figures into the log once the degree, or the validation seed, has stood still."""
+"""Streams the inspector's readings into the log once the degree, or the validation seed, has stood still."""
 
 from __future__ import annotations
 
 import asyncio
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
+from polyselect.app.log import Log
 from polyselect.lab.state import Lab
-
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
+from polyselect.present.inspector import Readings
 
 STILL = 0.3  # seconds
 
 
 class Announcer:
-    def __init__(self, app: LabApp) -> None:
-        self._app = app
+    def __init__(self, log: Log, on_due: Callable[[], object]) -> None:
+        self._log, self._on_due = log, on_due
         self._timer: asyncio.TimerHandle | None = None
-        self._degree = self._validation = False  # what is owed to the log
+        self._owes_degree = self._owes_validation = False
 
     def noticed(self, before: Lab, after: Lab) -> None:
         if before.subject != after.subject:
             self.forget()
         elif before.degree != after.degree or before.validation != after.validation:
-            self._degree |= before.degree != after.degree
-            self._validation = True
+            self._owes_degree |= before.degree != after.degree
+            self._owes_validation = True
             if self._timer:
                 self._timer.cancel()
-            self._timer = asyncio.get_running_loop().call_later(STILL, self._app.post, self._stood_still)
+            self._timer = asyncio.get_running_loop().call_later(STILL, self._stood_still)
 
     def forget(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer, self._degree, self._validation = None, False, False
+        self._timer, self._owes_degree, self._owes_validation = None, False, False
+
+    def offer(self, lab: Lab, readings: Readings) -> None:
+        if self._owes_validation and not self._timer:
+            lines = readings.inspector + readings.validation if self._owes_degree else readings.validation
+            if lines:
+                self._log.add(lines, lab)
+            self.forget()
 
     def _stood_still(self) -> None:
         self._timer = None
-        self.figures_arrived()
-        self._app.redraw()
-
-    def figures_arrived(self) -> None:
-        app = self._app
-        if self._validation and not self._timer and (figures := app.main.figures_for(app.lab)):
-            if lines := figures.inspector * self._degree + figures.validation:
-                app.log_panel.add(lines, app.lab)
-            self.forget()
+        self._on_due()

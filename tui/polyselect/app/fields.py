@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from polyselect.core import checks
+from polyselect.core.data.spacings import SPACINGS
 from polyselect.lab.state import Lab
 from polyselect.present.text.numbers import exact
 
 
-class Field(NamedTuple):
+class FieldSpec(NamedTuple):
     label: str
     text: Callable[[Lab], str]
     put: Callable[[Lab, str], Lab]  # raises InputError
@@ -20,6 +21,7 @@ class Field(NamedTuple):
     allowed: Callable[[Lab], str]
     edits_data: bool = True
     blank: str = ""  # shown in place of empty text
+    is_choice: bool = False  # space steps it too
 
 
 def _noise(lab: Lab) -> float | None:
@@ -42,8 +44,8 @@ def _step_noise(lab: Lab, step: int) -> str:
     return exact(min(v for v in levels if v > noise) if step > 0 else max(v for v in levels if v < noise))
 
 
-def _recipe_field(label: str, name: str, low: int, high: int) -> Field:
-    return Field(
+def _recipe_field(label: str, name: str, low: int, high: int) -> FieldSpec:
+    return FieldSpec(
         label,
         lambda lab: str(getattr(lab.recipe, name)),
         lambda lab, text: lab.with_recipe(**{name: text}),
@@ -57,7 +59,7 @@ def _spacing(lab: Lab) -> str:
 
 
 def _put_spacing(lab: Lab, text: str) -> Lab:
-    return lab.with_recipe(spacing=next((s for s in ("random", "even") if text and s.startswith(text.lower())), text))
+    return lab.with_recipe(spacing=next((s for s in SPACINGS if text and s.startswith(text.lower())), text))
 
 
 def _put_validation(lab: Lab, text: str) -> Lab:
@@ -65,12 +67,13 @@ def _put_validation(lab: Lab, text: str) -> Lab:
 
 
 def _step_validation(lab: Lab, step: int) -> str:
-    seed = (0 if step > 0 else -1) if lab.validation is None else lab.validation
-    return str(seed + step) if seed + step >= 0 else ""
+    if lab.validation is None:
+        return "1" if step > 0 else ""
+    return str(lab.validation + step) if lab.validation + step >= 0 else ""
 
 
 FIELDS = {
-    "noise": Field(
+    "noise": FieldSpec(
         "Noise",
         lambda lab: "" if (noise := _noise(lab)) is None else exact(noise),
         _put_noise,
@@ -80,14 +83,15 @@ FIELDS = {
     ),
     "n": _recipe_field("n", "n", 1, checks.MAX_ROWS),
     "seed": _recipe_field("Seed", "seed", 0, checks.MAX_SEED)._replace(allowed=lambda lab: "whole, 0 to 4294967295"),
-    "spacing": Field(
+    "spacing": FieldSpec(
         "Spacing",
         _spacing,
         _put_spacing,
-        lambda lab, step: "even" if _spacing(lab) == "random" else "random",
-        lambda lab: "random or even",
+        lambda lab, step: SPACINGS[(SPACINGS.index(_spacing(lab)) + step) % len(SPACINGS)],
+        lambda lab: " or ".join(SPACINGS),
+        is_choice=True,
     ),
-    "degree": Field(
+    "degree": FieldSpec(
         "Degree",
         lambda lab: str(lab.degree_in_use),
         lambda lab, text: replace(lab, degree=checks.whole("degree", text, 0, lab.max_degree)),
@@ -95,7 +99,7 @@ FIELDS = {
         lambda lab: f"whole, 0 to {lab.max_degree}",
         edits_data=False,
     ),
-    "validation": Field(
+    "validation": FieldSpec(
         "Validate",
         lambda lab: "" if lab.validation is None else str(lab.validation),
         _put_validation,

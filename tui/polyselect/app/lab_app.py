@@ -1,88 +1,59 @@
-"""The app: it holds the one state, replaces it when asked, and sends keys to whatever has the focus."""
+"""The app: the terminal, the themes, and the way from a key to its command."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, ClassVar
 
-from rich.style import Style
 from textual import events
 from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.screen import Screen
-from textual.widget import AwaitMount
 
-from polyselect.app import keys
-from polyselect.app.actions import sessions
-from polyselect.app.announcer import Announcer
-from polyselect.app.fields import FIELDS, editable
+from polyselect.app.actions import opening, teaching
+from polyselect.app.commands import Command, Terminal, commands
+from polyselect.app.jobs import PATIENCE
 from polyselect.app.lab_screen import LabScreen
-from polyselect.app.lanes import Lane
-from polyselect.app.panels.canvas import Canvas
-from polyselect.app.panels.log import Log
-from polyselect.app.panels.panel import Panel
 from polyselect.app.terminal.differ import CLEAR
 from polyselect.app.terminal.driver import SshDriver
 from polyselect.app.terminal.lifeline import Lifeline
-from polyselect.app.themes import themes
-from polyselect.core.checks import InputError
-from polyselect.files.store.autosave import Autosave
-from polyselect.lab.history import History
+from polyselect.app.themes import colours_of, palette_of, themes
+from polyselect.app.typeahead import TypeAhead
+from polyselect.files.store import preferences
 from polyselect.lab.lesson import Lesson
 from polyselect.lab.state import Lab
-from polyselect.present.palettes import palette
-from polyselect.present.text.spans import Line, said, sentence
-
-if TYPE_CHECKING:
-    from polyselect.app.actions.selecting import Run
-    from polyselect.app.guides.guide import Guide
-
-T = TypeVar("T")
-Fail = Callable[[str], None]
-
-_WRITE_PATIENCE = 1.0  # seconds
 
 
-class Start(NamedTuple):
-    lab: Lab | None = None  # opened over the resumed work
-    lesson: Lesson | None = None
-    ascii_only: bool = False
-
-
-class LabApp(App[None]):
+class LabApp(App[None], inherit_bindings=False):
     TITLE = "polyselect"
     CSS_PATH = "lab.tcss"
     ALLOW_SELECT = False
+    ENABLE_COMMAND_PALETTE = False  # Textual's own key for it would also work inside dialogs
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", priority=True)]
 
-    def __init__(self, start: Start = Start()) -> None:  # noqa: B008 - immutable
-        self.ascii_only, self._start = start.ascii_only, start
+    def __init__(self, lab: Lab | None = None, lesson: Lesson | None = None, ascii_only: bool = False) -> None:
+        """`lab` is opened over the resumed work."""
         super().__init__(ansi_color=True)
+        self.ascii_only, self._first_lab, self._first_lesson = ascii_only, lab, lesson
         self.animation_level = "none"
-        self.colours = 0 if self.no_color else 256 if self.console.color_system in ("256", "truecolor") else 16
-        for theme in themes(self.colours):
+        for theme in themes(colours_of(self)):
             self.register_theme(theme)
         self.theme = "dark"
-        self.history = History(Lab())
-        self.zone = "canvas"  # or "log", or the name of a field
-        self.message: Line = []  # in the footer until the next key
-        self.draft_remark = ""  # typed for a note that was then cancelled
-        self.shelved: Lab | None = None  # the unsaved work last set aside
-        self.guide: Guide | None = None
-        self.run_in_progress: Run | None = None
-        self.unsaved_problem: str | None = None
-        self.autosave = Autosave(lambda problem: self.post(partial(sessions.autosave_reported, self, problem)))
-        self.lifeline = Lifeline(self.autosave.flush, lambda status: self.post(partial(self.exit, None, status)))
-        self.announcer = Announcer(self)
-        self.tasks, self.writes = Lane(self.post, self.redraw), Lane(self.post, self.redraw)
-        self.main = LabScreen(self)
-        self.canvas: Canvas = self.main.canvas
-        self.log_panel: Log = self.main.log_panel
-        self._undo_step: object = None
-        self._redraw_due = False
-        self._opening: AwaitMount | None = None
+        self.main = LabScreen(self, ascii_only)
+        self.session = self.main.session
+        self.type_ahead = TypeAhead(self, lambda: self.session.tasks.at_rest)
+        self.lifeline = Lifeline(self.session.autosave.flush, lambda status: self.call_later(self.exit, None, status))
+        screenshot = partial(self.export_screenshot, simplify=True)
+        terminal = Terminal(
+            self._open_palette, self._switch_theme, self._repaint, self.action_suspend_process, screenshot, self.exit
+        )
+        self.commands = [command for group in commands(self.main, terminal).values() for command in group]
+        for index, command in enumerate(self.commands):
+            for binding in Binding.make_bindings((key, f"command({index})") for key in command.keys.split()):
+                self.bind(binding.key, binding.action, show=False)
 
     def get_driver_class(self) -> type[Driver]:
         return SshDriver
@@ -93,165 +64,71 @@ class LabApp(App[None]):
     def on_mount(self) -> None:
         if not self.is_headless:
             self.lifeline.watch_signals()
-        with self.responding():
-            sessions.begin(self, self._start)
-        self._start = Start()
-        self._draw()
+        session, lab, lesson = self.session, self._first_lab, self._first_lesson
+        self._first_lab = None  # or its data would live as long as the app
+        opening.resume(session, greet=not (lab or lesson))
+        with opening.logged(session, "It was left as it is."):
+            self.theme = "light" if preferences.recall().get("light") else "dark"
+        self.main.repaint(palette_of(self))
+        if lab:
+            opening.open_lab(session, lab)
+        if lesson:
+            teaching.start_lesson(session, lesson)
+        self.run_worker(self.type_ahead.deliver(self._handle_input), "keys", description="keys")
 
     def on_unmount(self) -> None:
-        self.unsaved_problem = self.autosave.close()
-        self.writes.close(cancel=False)
-        self.tasks.close()
-        self.main.painter.close()
+        self.session.unsaved_problem = self.session.autosave.close()
+        self.session.tasks.cancel_computing()
+        self.main.painter.stop()
 
-    # The state
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
+            self.type_ahead.add(event)
+        elif not isinstance(event, events.AppBlur | events.AppFocus):  # a field keeps the focus in a window behind
+            await super().on_event(event)
+            if isinstance(event, events.Resize):
+                self.call_later(self._repaint)
 
-    @property
-    def lab(self) -> Lab:
-        return self.history.lab
+    async def _handle_input(self, event: events.Event) -> None:
+        if self.session.message and isinstance(event, events.Key | events.MouseDown):
+            self.session.message = []
+            # Most keys redraw sooner, and the footer should change only once.
+            asyncio.get_running_loop().call_later(PATIENCE, self.session.redraw)
+        if self.screen_stack:
+            await super().on_event(event)
 
-    def change(self, lab: Lab, undo_step: object = None) -> None:
-        """Replace the state. Changes in a row with the same `undo_step` are undone together; None adds no step."""
-        if lab != self.lab:
-            fresh_step = undo_step is not None and undo_step is not self._undo_step
-            step = undo_step or self._undo_step
-            self.restore(self.history.advanced(lab) if fresh_step else self.history.amended(lab))
-            self._undo_step = step
+    def action_command(self, index: int) -> None:
+        if self.screen is self.main:
+            self._perform(self.commands[index])
 
-    def restore(self, history: History) -> None:
-        before, self.history, self._undo_step = self.lab, history, None
-        lab = history.lab
-        self.announcer.noticed(before, lab)
-        if self.run_in_progress:
-            self.run_in_progress.noticed(lab)
-        if self.canvas.grab and (lab.view != "fit" or self.canvas.grab.point not in lab.points):
-            self.canvas.grab = None
-        if self.zone in FIELDS and self.zone not in editable(lab):
-            self.enter("canvas")
-        if not self.guide:
-            self.autosave.note(history)
-        self.did(f"degree {lab.degree}")
+    def _perform(self, command: Command) -> None:
+        if self.main.too_small and not command.while_too_small:
+            return
+        if self.session.lab.hidden and not command.while_guessing:
+            self.session.say("not while you are guessing: press enter to commit to a degree", "error")
+        else:
+            self.session.perform(command.run)
 
-    def did(self, deed: str) -> None:
-        """Tell a lesson what the student just did."""
-        if self.guide:
-            self.guide.noticed(deed)
-        self.redraw()
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for command in self.commands:
+            if command.title:
+                title = f"{command.title}  ({command.shown_key})" if command.keys else command.title
+                yield SystemCommand(title, "", partial(self._perform, command))
 
-    def enter(self, zone: str) -> None:
-        self.main.side.start_visit()
-        self.zone = zone
+    async def _open_palette(self) -> None:
+        from polyselect.app.dialogs.palette import Palette
 
-    # Showing things
+        self.main.return_to_canvas()
+        await self.session.tasks.ask(Palette(placeholder="Search the commands"))
 
-    @property
-    def palette(self) -> dict[str, Style]:
-        return palette(self.theme == "dark", self.colours)
+    def _switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        self._repaint()
+        preferences.remember({"light": int(self.theme == "light")})
 
-    def say(self, text: str, role: str = "warning") -> None:
-        self.message = said(sentence(text), role)
-        self.redraw()
-
-    def redraw(self) -> None:
-        """Draw once, after the keys that are already waiting."""
-        if not self._redraw_due:
-            self._redraw_due = True
-            self.post(self._draw)
-
-    def _draw(self) -> None:
-        self._redraw_due = False
-        if self.is_running and self.screen_stack:
-            self.main.draw()
-
-    def repaint(self) -> None:
+    def _repaint(self) -> None:
         """Send the whole screen again, whatever the terminal may have done to it."""
         if self._driver and not self.is_headless:
             self._driver.write(CLEAR)
-        for panel in self.main.query(Panel):
-            panel.repaint()
-
-    def open_dialog(self, dialog: Screen[Any]) -> None:
-        self.canvas.grab = None
-        self._opening = self.push_screen(dialog)
-
-    # Doing things
-
-    def post(self, function: Callable[[], object]) -> None:
-        """Run `function` on the app's thread. Any thread may call this."""
-        with suppress(RuntimeError):  # the loop has closed
-            self.call_later(function)
-
-    @contextmanager
-    def responding(self) -> Iterator[None]:
-        """Around each thing that the user does: bad input becomes a message, and the screen is brought up to date."""
-        self.message = []
-        with self.explaining():
-            yield
-
-    @contextmanager
-    def explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self.say(str(error), "error")
-        self.redraw()
-
-    def work(self, name: str, job: Callable[[], T], then: Callable[[T], object], fail: Fail | None = None) -> None:
-        """Run `job` in the background, with progress and Escape to cancel, and pass its result to `then`."""
-        if self.run_in_progress:
-            self.run_in_progress.stop("stopped")
-        self._start_on(self.tasks, name, job, then, fail)
-
-    def write(self, name: str, job: Callable[[], T], then: Callable[[T], object]) -> None:
-        """The same for saving something. Only Escape cancels it: later work does not, and quitting waits for it."""
-        if not self.writes.finish(_WRITE_PATIENCE):
-            raise InputError("something else is still being written: try again when it is done")
-        self._start_on(self.writes, name, job, then, None)
-
-    def _start_on(
-        self, lane: Lane, name: str, job: Callable[[], T], then: Callable[[T], object], fail: Fail | None
-    ) -> None:
-        def deliver(result: T) -> None:
-            with self.explaining():
-                then(result)
-
-        lane.name = name
-        lane.start(lambda: [job()], deliver, fail or partial(self.say, role="error"))
-
-    @property
-    def busy_lane(self) -> Lane | None:
-        return next((lane for lane in (self.tasks, self.writes) if lane.progress is not None), None)
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        return keys.palette_entries(self)
-
-    async def on_event(self, event: events.Event) -> None:
-        """Keys are handled here, one at a time, so that typing ahead over a slow link keeps its order."""
-        if isinstance(event, events.Resize):
-            await super().on_event(event)
-            self.post(self.repaint)
-            self.redraw()
-        elif not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
-            await super().on_event(event)
-        else:
-            if self._opening is not None:
-                opening, self._opening = self._opening, None
-                await opening
-            if self.screen is self.main:
-                self.main.measure()
-                with self.responding():
-                    keys.dispatch(self, event)
-            else:
-                await super().on_event(event)
-                await self._caught_up()
-
-    async def _caught_up(self) -> None:
-        """Wait until the focused widget has handled what it was sent."""
-        handled = asyncio.Event()
-        if self.focused and self.focused.call_later(handled.set):
-            with suppress(asyncio.TimeoutError):
-                await asyncio.wait_for(handled.wait(), 0.1)
-
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if hasattr(event.widget, "cursor_blink"):
-            event.widget.cursor_blink = False  # blinking sends bytes while idle
+        self.main.repaint(palette_of(self))
+        self.main.refresh()

@@ -1,130 +1,240 @@
-"""The main screen: it turns the app's state into the lines of each panel."""
+"""The main screen: it shows the session, and turns what its widgets report into actions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING
+import asyncio
+from functools import partial
 
-from textual.app import ComposeResult
+from rich.style import Style
+from textual import events
+from textual.app import App, ComposeResult
 from textual.containers import HorizontalGroup
+from textual.geometry import Offset
 from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Input
 
-from polyselect.app.lanes import Lane
+from polyselect.app.actions import settings, steering
+from polyselect.app.cursor import placement
+from polyselect.app.field_visit import Allowed, FieldVisit
+from polyselect.app.fields import FIELDS, editable
+from polyselect.app.jobs import PATIENCE
 from polyselect.app.layout import MIN_HEIGHT, MIN_WIDTH, Layout, share_out
-from polyselect.app.panels.bars import Header, footer_hints
-from polyselect.app.panels.canvas import Canvas
-from polyselect.app.panels.log import Log
-from polyselect.app.panels.panel import Panel
-from polyselect.app.panels.side import Side
-from polyselect.lab.state import Lab
-from polyselect.present.inspector import Figures, figures_of
-from polyselect.present.text.spans import Line, as_text, said, with_keys, wrapped
-from polyselect.present.views.pictures import Picture, Room, notice, pictures
+from polyselect.app.painter import Painter, Painting
+from polyselect.app.session import Session
+from polyselect.app.widgets.canvas import Canvas, Pointer
+from polyselect.app.widgets.field import Field
+from polyselect.app.widgets.footer import hint_line
+from polyselect.app.widgets.header import Header
+from polyselect.app.widgets.log_panel import LogPanel
+from polyselect.app.widgets.panel import Panel
+from polyselect.app.widgets.side import Form, Side
+from polyselect.present.text.numbers import exact, x_text
+from polyselect.present.text.spans import Line, as_text, indented, said, with_keys, wrapped
+from polyselect.present.views.registry import view_of
+from polyselect.present.views.view import Hint
 
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
+_FIELD_HINTS = Hint("type", "a value"), Hint("arrows", "Step"), Hint("tab", "Next"), Hint("enter", "Done")
+_LOG_HINTS = Hint("arrows", "Scroll"), Hint("pgup/pgdn", "Page"), Hint("esc", "Done")
+_HELP = Hint("?", "Help")
 
 
-class LabScreen(Screen[None]):
-    AUTO_FOCUS = ""
+class LabScreen(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = "Canvas"
 
-    def __init__(self, app: LabApp) -> None:
+    def __init__(self, app: App[None], ascii_only: bool) -> None:
         super().__init__()
-        self._app = app
-        self.header, self.guide, self.canvas, self.side = Header(), Panel(), Canvas(), Side()
-        self.log_panel, self.footer = Log(), Panel()
-        self.painter = Lane(app.post, self._draw_panels)
-        self._painted: tuple[Lab, Room] | None = None
+        self.session = session = Session(app, self, ascii_only)
+        self.painter = Painter(self, self._show)
+        self.header, self.banner, self.canvas = Header(), Panel(), Canvas()
+        self.side = Side(Field(name, spec, Allowed(spec, session)) for name, spec in FIELDS.items())
+        self.log_panel, self.footer = LogPanel(), Panel()
+        self._visit: FieldVisit | None = None
         self._plan: tuple[Layout, list[Line], list[Line]] | None = None
+        self._deadline: asyncio.TimerHandle | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.header, self.guide, HorizontalGroup(self.canvas, self.side), self.log_panel, self.footer)
+        yield from (self.header, self.banner, HorizontalGroup(self.canvas, self.side), self.log_panel, self.footer)
+
+    def on_mount(self) -> None:
+        self.watch(self, "focused", self._focus_moved, init=False)
+
+    # The focus
+
+    @property
+    def focus_chain(self) -> list[Widget]:
+        return [self.canvas, *(self.side.fields[name] for name in editable(self.session.lab)), self.log_panel]
+
+    def move_focus(self, step: int) -> None:
+        chain = self.focus_chain
+        at = chain.index(self.focused) if self.focused in chain else 0
+        self.set_focus(chain[(at + step) % len(chain)], scroll_visible=False)
+
+    def return_to_canvas(self) -> bool:
+        """False if the focus was there already."""
+        away = self.focused is not self.canvas
+        self.set_focus(self.canvas, scroll_visible=False)
+        return away
+
+    def _focus_moved(self, widget: Widget | None) -> None:
+        if self._visit:
+            self._visit.end()
+        self._visit = None
+        if isinstance(widget, Field):
+            widget.show(widget.spec.text(self.session.lab))
+            self._visit = FieldVisit(widget.spec, self.session)
+        self.session.tell_modes(lambda mode: mode.focus_moved())
+        self.session.redraw()
+
+    # What the session and the widgets report
+
+    def on_session_focus_wanted(self, message: Session.FocusWanted) -> None:
+        self.set_focus(self.side.fields[message.field] if message.field else self.canvas, scroll_visible=False)
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        if self._visit and message.input is self.focused:
+            self._visit.typed(message.value, message.validation_result)
+            self.session.redraw()
+
+    def on_field_stepped(self, message: Field.Stepped) -> None:
+        if self._visit and isinstance(field := self.focused, Field):
+            self._visit.stepped(message.step)
+            field.show(field.spec.text(self.session.lab))
+            field.select_all()
+            self.session.redraw()
+
+    def on_input_submitted(self) -> None:
+        self.return_to_canvas()
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        self.session.say("to paste coordinates, press p first", "error")
+
+    def on_header_tab_clicked(self, message: Header.TabClicked) -> None:
+        self.session.perform(partial(settings.show_view, view=message.view))
+
+    def on_canvas_pressed(self, message: Canvas.Pressed) -> None:
+        if painting := self.painter.current:
+            self.session.perform(
+                lambda session: steering.click(session, painting.picture, message.column, message.row, message.deletes)
+            )
+
+    def on_canvas_dragged(self, message: Canvas.Dragged) -> None:
+        self.session.perform(partial(steering.drag, column=message.column, row=message.row))
+
+    def on_canvas_released(self) -> None:
+        self.session.perform(steering.release)
+
+    def on_log_panel_scrolled(self) -> None:
+        self.session.redraw()
+
+    # Drawing
 
     @property
     def too_small(self) -> bool:
-        return self._app.size.width < MIN_WIDTH or self._app.size.height < MIN_HEIGHT
+        return self.app.size.width < MIN_WIDTH or self.app.size.height < MIN_HEIGHT
 
-    def measure(self) -> None:
-        """Share out the terminal. Keys need the canvas's size before the next drawing."""
-        app, (width, height) = self._app, self._app.size
+    def repaint(self, palette: dict[str, Style]) -> None:
+        for panel in (self.header, self.banner, self.canvas, self.side, self.log_panel, self.footer):
+            panel.repaint(palette)
+        self.session.redraw()
+
+    def on_session_changed(self) -> None:
+        """The panels wait a moment for the picture, so that one frame carries all of a change."""
+        if self.too_small or self.focused not in self.focus_chain:
+            self.return_to_canvas()
+        self._share_out()
+        if not self.too_small:
+            self.painter.paint(self.session.lab, self.session.room)
+        painting = self.painter.current
+        if painting is None or painting.finished or painting.job.progress is not None:
+            self._show()
+        elif self._deadline is None:
+            self._deadline = asyncio.get_running_loop().call_later(PATIENCE, self._show)
+
+    def _share_out(self) -> None:
+        session, (width, height) = self.session, self.app.size
         if self.too_small:
             self._plan = None
             return
-        guide = app.guide.lines(width)[: height // 3] if app.guide else []
-        if lane := app.busy_lane:
-            share = f"{lane.progress:.0%} " if lane.progress else ""
-            footer = [said(f" {lane.name} {share}", "warning") + with_keys(" `esc` Cancel")]
-        elif app.message:
-            footer = [[(" ", "text"), *line] for line in wrapped(app.message, width - 2)][:4]
-        else:
-            footer = [footer_hints(app, width)]
-        tall = app.lab.view in ("scores", "repeats", "study")
+        banner = [line for mode in session.modes for line in mode.banner(width)][: height // 3]
+        footer = self._footer_lines(width)
         layout = share_out(
-            width, height, guide=len(guide), footer=len(footer), tall_view=tall, reading_log=app.zone == "log"
+            width,
+            height,
+            guide=len(banner),
+            footer=len(footer),
+            tall_view=view_of(session.lab).has_table,
+            reading_log=self.focused is self.log_panel,
         )
-        self.canvas.room = Room(layout.canvas - 2, layout.main - 2, app.ascii_only)
-        self._plan = layout, guide, footer
+        session.room = session.room._replace(width=layout.canvas - 2, height=layout.main - 2)
+        self._plan = layout, banner, footer
 
-    def draw(self) -> None:
-        self.measure()
-        lab, room = self._app.lab, self.canvas.room
-        if self._plan and self._painted != (lab, room):
-            before = self._painted[0] if self._painted else None
-            if before is None or replace(before, view=lab.view, cell=lab.cell, window=lab.window) != lab:
-                self.side.figures = None
-            if before is None or before.view != lab.view:
-                self.canvas.picture = Picture(said(lab.view.title()), [])
-            self._painted = lab, room
-            self.painter.start(lambda: _paint(lab, room), self._receive, self._refuse)
+    def _footer_lines(self, width: int) -> list[Line]:
+        session = self.session
+        for job in session.tasks.jobs:
+            if job.progress is not None:
+                share = f"{job.progress:.0%} " if job.progress else ""
+                return [said(f" {job.name} {share}", "warning") + with_keys(" `esc` Cancel")]
+        if session.message:
+            return [indented(line) for line in wrapped(session.message, width - 2)][:4]
+        if isinstance(self.focused, Field):
+            return [hint_line(_FIELD_HINTS, (_HELP,), width)]
+        if self.focused is self.log_panel:
+            hints: tuple[Hint, ...] = _LOG_HINTS
         else:
-            self._draw_panels()
-
-    def stop_painting(self) -> bool:
-        """Give up on a slow view; any change starts it again."""
-        if not self.painter.cancel():
-            return False
-        study = self._app.lab.view == "study"
-        picture = self.canvas.picture if study else notice(self._app.lab, "Stopped.", self.canvas.room)
-        self.canvas.picture = picture._replace(status=f"stopped{f' at {picture.status}' * study}: any change goes on")
-        return True
-
-    def _receive(self, part: Figures | Picture) -> None:
-        if isinstance(part, Picture):
-            self.canvas.picture = part
-        else:
-            self.side.figures = part
-            self._app.announcer.figures_arrived()
-
-    def _refuse(self, problem: str) -> None:
-        self.side.figures = self.side.figures or Figures({}, "", [], [])
-        self.canvas.picture = notice(self._app.lab, problem, self.canvas.room)
-
-    def figures_for(self, lab: Lab) -> Figures | None:
-        return self.side.figures if self._painted and self._painted[0] == lab else None
-
-    def _draw_panels(self) -> None:
-        if self._plan is None:
-            width, height = self._app.size
-            text = (
-                f"The terminal is {width}×{height}. polyselect needs {MIN_WIDTH}×{MIN_HEIGHT}: enlarge it, or press q."
+            hints = next(
+                (mode.hints for mode in session.modes[::-1] if mode.hints), view_of(session.lab).hints(session.lab)
             )
-            self.header.show((wrapped(said(text, "warning"), width) + [[]] * height)[:height], width)
+        return [hint_line(hints, (_HELP, Hint("q", "Leave" if session.borrowed else "Quit")), width)]
+
+    def _show(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = None
+        session, painting = self.session, self.painter.current
+        if not self.is_running:
             return
-        layout, guide, footer = self._plan
-        self.header.draw(layout.width)
-        self.guide.show(guide, layout.width)
-        self.canvas.draw(self._app.zone == "canvas", self.painter.progress)
-        self.side.draw(layout.side, layout.main)
-        self.log_panel.draw(layout.width, layout.log)
+        if self._plan is None or painting is None:
+            self._ask_for_room()
+            return
+        layout, banner, footer = self._plan
+        lab = painting.lab
+        if painting.readings and lab == session.lab:
+            session.announcer.offer(lab, painting.readings)
+        self.header.draw(lab, bool(session.unsaved_problem), layout.width)
+        self.banner.show(banner, layout.width)
+        self._draw_canvas(painting)
+        field = self.focused.name if isinstance(self.focused, Field) else None
+        problem = self._visit.problem if self._visit else ""
+        self.side.draw(Form(lab, painting.readings, field, problem, layout.side, layout.main))
+        self.log_panel.draw(session.log, lab, self.focused is self.log_panel, layout.width, layout.log)
         self.footer.show(footer, layout.width)
+        if not field and self.is_active:
+            self.app.cursor_position = Offset()  # fields move it, and each frame would end by going there
+
+    def _draw_canvas(self, painting: Painting) -> None:
+        lab, picture, progress = painting.lab, painting.picture, painting.job.progress
+        carried = next((mode.carried for mode in self.session.modes if mode.carried), None)
+        pointer, readout = None, []
+        if view_of(lab).has_cursor:
+            grid, margin = placement(lab.window, painting.room)
+            column, row = self.session.cursor.cell(grid)
+            pointer = Pointer(margin + column, row, "chosen" if carried else "cursor")
+            x, y = carried or grid.coordinates(column, row)
+            x_shown = x_text(x, lab.samples) if lab.samples and lab.samples.labels.clock else exact(x)
+            readout = [("x ", "dim"), (x_shown, "text"), ("  y ", "dim"), (exact(y), "text")]
+        status = said(picture.status, "dim") if picture.status else []
+        if progress is not None and not (painting.finished or picture.unfinished):
+            status = said(f"working {progress:.0%}" if progress else "working", "warning")
+        elif carried:
+            status = with_keys("`space` drops the point", "dim")
+        self.canvas.draw(picture, painting.room, self.focused is self.canvas, pointer, readout, status)
+
+    def _ask_for_room(self) -> None:
+        width, height = self.app.size
+        text = f"The terminal is {width}×{height}. polyselect needs {MIN_WIDTH}×{MIN_HEIGHT}: enlarge it, or press q."
+        self.header.show((wrapped(said(text, "warning"), width) + [[]] * height)[:height], width)
 
     def text(self) -> str:
-        """The screen as plain text."""
-        main = [left + right for left, right in zip(self.canvas.lines, self.side.lines, strict=False)]
-        return as_text([*self.header.lines, *self.guide.lines, *main, *self.log_panel.lines, *self.footer.lines]) + "\n"
-
-
-def _paint(lab: Lab, room: Room) -> Iterator[Figures | Picture]:
-    yield figures_of(lab)
-    yield from pictures(lab, room)
+        return as_text(said(strip.text) for strip in self._compositor.render_strips()) + "\n"

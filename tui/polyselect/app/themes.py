@@ -1,13 +1,27 @@
-"""Textual themes that match the palettes, for the parts that Textual draws: dialogs and the command palette."""
+"""Textual themes that match the palettes, for the parts that Textual draws: fields, dialogs and the palette."""
 
 from __future__ import annotations
 
+from typing import Any
+
 from rich.color import Color, ColorType
+from rich.style import Style
+from textual.app import App
 from textual.theme import Theme
 
 from polyselect.present.palettes import palette
 
 _ANSI_NAMES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+
+
+def colours_of(app: App[Any]) -> int:
+    if app.no_color:
+        return 0
+    return 256 if app.console.color_system in ("256", "truecolor") else 16
+
+
+def palette_of(app: App[Any]) -> dict[str, Style]:
+    return palette(app.theme == "dark", colours_of(app))
 
 
 def themes(colours: int) -> list[Theme]:
@@ -26,6 +40,10 @@ def _theme(dark: bool, colours: int) -> Theme:
         "mark": mark,
         "mark-ink": mark_ink,
         "mark-style": "bold" if colours else "bold underline",  # Textual's lists ignore reverse
+        "field": _css(styles["field"].bgcolor),
+        "field-ink": _css(styles["field"].color),
+        "field-style": "bold" if styles["field"].bold else "none",
+        "wrong": _css(styles["error"].color),
         "ansi-background": paper,
         "ansi-foreground": ink,
     }
@@ -46,5 +64,5 @@ def _css(colour: Color | None) -> str:
     if colour is None:
         return "ansi_default"
     if colour.type == ColorType.STANDARD and colour.number is not None:
-        return f"ansi_{'bright_' * (colour.number > 7)}{_ANSI_NAMES[colour.number % 8]}"
+        return f"ansi_{'bright_' if colour.number > 7 else ''}{_ANSI_NAMES[colour.number % 8]}"
     return colour.get_truecolor().hex

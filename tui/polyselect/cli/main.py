@@ -1,15 +1,13 @@
-"""The entry point. Nothing heavy is imported until the command is known."""
+"""The entry point. numpy must not be imported before its thread count is set."""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
-from polyselect.cli.arguments import parse
 from polyselect.cli.output import tell
-from polyselect.core.checks import InputError
+from polyselect.core.checks import InputError, shown
 
 _BLAS_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -19,9 +17,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if not any(name in os.environ for name in (*_BLAS_SETTINGS, "GOTO_NUM_THREADS")):
         os.environ.update(dict.fromkeys(_BLAS_SETTINGS, "1"))
     try:
-        arguments = parse(sys.argv[1:] if words is None else words)
-        module, function = arguments.run
-        return int(getattr(import_module(f"polyselect.cli.{module}"), function)(arguments) or 0)
+        return _run(sys.argv[1:] if words is None else words)
     except InputError as error:
         tell(f"polyselect: {error}")
         return 2
@@ -32,3 +28,23 @@ def main(words: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         return 141
+
+
+def _run(words: Sequence[str]) -> int:
+    from polyselect.cli.parser import Parser
+    from polyselect.cli.registry import NAMES, command_named
+
+    if words and words[0] in NAMES:
+        name, *words = words
+        command = command_named(name)
+        parser = Parser(f"polyselect {name}", f"{command.SUMMARY[0].upper()}{command.SUMMARY[1:]}.")
+    else:
+        command = command_named(None)
+        parser = Parser("polyselect", command.SUMMARY)
+        if {"-h", "--help"} & set(words):
+            listing = "".join(f"\n  {name:<10}{command_named(name).SUMMARY}" for name in NAMES)
+            parser.description = f"{command.SUMMARY}\n\ncommands (each has --help):{listing}"
+        if len(words) > 1 and not (words[0].startswith("-") or words[1].startswith("-")):
+            parser.error(f"there is no command {shown(words[0])}: the commands are {', '.join(NAMES)}")
+    command.options(parser)
+    return command.run(parser.parse(words)) or 0

@@ -1,7 +1,7 @@
 """Lets whoever started a long computation follow it and cancel it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Watcher = Callable[[float], None]
@@ -32,3 +32,8 @@ def stage(index: int, count: int) -> Iterator[None]:
     checkpoint(index / count)
     with watched(lambda fraction: outer((index + fraction) / count) if outer else None):
         yield
+
+
+def uninterrupted() -> AbstractContextManager[None]:
+    """For a step that must not be left half done."""
+    return watched(lambda fraction: None)

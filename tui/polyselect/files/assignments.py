@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polyselect.core.checks import InputError, shown
-from polyselect.core.data.truths import points_text, truth_through
+from polyselect.core.data.points import points_text
 from polyselect.core.numerics.arrays import blocks
 from polyselect.core.selection.choosing import select
-from polyselect.core.selection.criteria import CRITERIA
+from polyselect.core.selection.registry import CRITERIA
 from polyselect.files import disk
-from polyselect.files.csv_export import csv_rows
+from polyselect.files.exports import csv_rows
 from polyselect.files.store import library
 from polyselect.files.store.data_file import as_json
 from polyselect.files.tables.text import decode
@@ -69,10 +69,10 @@ def write_assignment(assignment: Assignment, files: dict[str, str], folder: Path
     names = list(files)
     for part in blocks(len(names), 1):
         name = names[part.start]
-        points, data = personal_data(secret, name, degrees, noise, n)
+        truth, data = personal_data(secret, name, degrees, noise, n)
         answers = [select(data, criterion, search).degree for criterion, search in searches]
         file = os.fsencode(files[name]).decode()  # as it is on disk, in any locale
-        rows.append([name, file, truth_through(points).degree, *answers, noise, n, points_text(points), secret])
+        rows.append([name, file, truth.degree, *answers, noise, n, points_text(truth.points), secret])
     with disk.explained(f"cannot create {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
     disk.write(key, [b"\xef\xbb\xbf", csv_rows(rows)], private=True)  # Excel needs the mark to read names as UTF-8

@@ -56,7 +56,9 @@ def write(path: Path, content: str | bytes | Iterable[bytes], *, private: bool =
         path = Path(os.path.realpath(path))
         if path.exists() and not path.is_file():
             raise InputError(f"cannot write {path}: it is not a plain file")
-        mode = 0o600 if private else path.stat().st_mode & 0o777 if path.exists() else 0o666
+        mode = path.stat().st_mode & 0o777 if path.exists() else 0o666
+        if private:
+            mode = 0o600
         draft = path.with_name(f".{path.stem[:30]}.{os.urandom(4).hex()}.tmp")
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -5,32 +5,72 @@ from __future__ import annotations
 import math
 import os
 import re
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
 
 from polyselect.core import checks
-from polyselect.core.checks import InputError, one_of, shown
-from polyselect.core.data.recipe import SPACINGS
-from polyselect.core.selection.criteria import SEARCHES
+from polyselect.core.checks import InputError, one_of
+from polyselect.core.data.spacings import SPACINGS
+from polyselect.core.selection.registry import CRITERIA
+from polyselect.core.selection.searches import SEARCHES
 from polyselect.files import disk
 from polyselect.files.tables.text import decode
 from polyselect.lab.lesson import DEEDS, FACTS, Between, Lesson, LessonStep
-from polyselect.lab.state import VIEWS, Lab
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from polyselect.lab.state import HOME_VIEW, Lab
 
 VERSION = 1
 MAX_TEXT = 400  # characters: five lines at 80 columns
 MAX_STEPS = 200
-_RECIPE_KEYS = ("points", "noise", "n", "seed", "spacing")
-_CHOICES: dict[str, Collection[str]] = {"view": VIEWS, "search": SEARCHES, "spacing": SPACINGS}
+
+_Number = int | float | str | None  # the core checks it, as it does a typed one
+
+
+class _Table(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class _File(_Table):
+    version: int
+    title: str
+    step: Annotated[list[dict[str, Any]], Meta(max_length=MAX_STEPS)] = []
+
+
+class _Scene(_Table):
+    points: str | list[Any] | None = None
+    noise: _Number = None
+    n: _Number = None
+    seed: _Number = None
+    spacing: str | None = None
+    degree: _Number = None
+    view: str = HOME_VIEW
+    search: str | None = None
+    validation: _Number = None
+    estimate_noise: bool | None = None
+    sweep: bool = False
+
+
+class _Bounds(_Table):
+    min: _Number = None
+    max: _Number = None
+
+
+class _Conditions(_Table):
+    did: str | list[str] = []
+    same_data: bool = False
+    hold: bool = False
+
+
+class _Step(_Table):
+    text: str = ""
+    done: str | None = None
+    scene: _Scene | None = None
+    until: dict[str, Any] = {}
 
 
 def lesson_paths() -> list[Path]:
@@ -42,35 +82,26 @@ def lesson_paths() -> list[Path]:
         return [path for folder in folders for path in sorted(folder.glob("*.toml"))]
 
 
-def find_lesson(wanted: str) -> Lesson:
+def find_lesson(wanted: str, views: Collection[str]) -> Lesson:
     """A file, or a lesson's number in the list."""
     paths = lesson_paths()
     if wanted.isdecimal() and not os.path.exists(wanted):
-        return read_lesson(paths[checks.whole("the lesson", wanted, 1, len(paths)) - 1])
-    return read_lesson(disk.as_path(wanted))
+        return read_lesson(paths[checks.whole("the lesson", wanted, 1, len(paths)) - 1], views)
+    return read_lesson(disk.as_path(wanted), views)
 
 
-def read_lesson(path: Path) -> Lesson:
+def read_lesson(path: Path, views: Collection[str]) -> Lesson:
+    """`views` are those that a step may name."""
     text = decode(disk.read_bytes(path, 10**6), path.name, None)
     with _at(path.name):
-        try:
-            fields = tomllib.loads(text.removeprefix("\ufeff"))
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"not valid TOML: {error}") from None
-        if isinstance(fields.get("version"), int) and fields["version"] > VERSION:
-            raise InputError(f"it is for a newer polyselect (format version {fields['version']}): upgrade to open it")
-        _table(fields, ("version", "title", "step"))
-        if fields.get("version") != VERSION:
-            raise InputError(f"it must start with version = {VERSION}")
-        title, entries = _text("title", fields.get("title")), fields.get("step")
-        if not isinstance(entries, list) or not 0 < len(entries) <= MAX_STEPS:
-            raise InputError(f"it needs from 1 to {MAX_STEPS} [[step]] tables")
+        file = _file(text)
+        title = _text("title", file.title)
     starts = [text.count("\n", 0, match.start()) + 1 for match in re.finditer(r"(?m)^[ \t]*\[\[ *step *]]", text)]
     steps: list[LessonStep] = []
-    for index, entry in enumerate(entries):
-        line = f" (from line {starts[index]})" if len(starts) == len(entries) else ""
+    for index, entry in enumerate(file.step):
+        line = f" (from line {starts[index]})" if len(starts) == len(file.step) else ""
         with _at(f"{path.name}, step {index + 1}{line}"):
-            steps.append(_step(entry, steps[-1].scene if steps else Lab()))
+            steps.append(_step(msgspec.convert(entry, _Step), steps[-1].scene if steps else Lab(), views))
     return Lesson(title, tuple(steps))
 
 
@@ -78,77 +109,76 @@ def read_lesson(path: Path) -> Lesson:
 def _at(place: str) -> Iterator[None]:
     try:
         yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+    except (InputError, msgspec.ValidationError) as error:
+        raise InputError(f"{place}: {str(error).replace('`$.', '`')}") from None
 
 
-def _table(value: Any, keys: Collection[str]) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise InputError(f"expected a table such as {{ {next(iter(keys))} = ... }}, not {shown(value)}")
-    for key in value:
-        if key not in keys:
-            raise InputError(f"unknown key {shown(key)}: the keys are {', '.join(keys)}")
-    return dict(value)
+def _file(text: str) -> _File:
+    try:
+        fields = msgspec.toml.decode(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    version = fields.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(f"it is for a newer polyselect (format version {version}): upgrade to open it")
+    if version != VERSION:
+        raise InputError(f"it must start with version = {VERSION}")
+    file = msgspec.convert(fields, _File)
+    if not file.step:
+        raise InputError("it needs at least one [[step]] table")
+    return file
 
 
-def _text(name: str, value: Any) -> str:
-    if not isinstance(value, str) or not 0 < len(text := " ".join(value.split())) <= MAX_TEXT:
+def _text(name: str, value: str) -> str:
+    if not 0 < len(text := " ".join(value.split())) <= MAX_TEXT:
         raise InputError(f"{name} must be text of 1 to {MAX_TEXT} characters")
     return text
 
 
-def _flag(name: str, value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise InputError(f"{name} must be true or false, not {shown(value)}")
-    return value
-
-
-def _step(entry: Any, before: Lab) -> LessonStep:
-    entry = _table(entry, ("text", "scene", "until", "done"))
+def _step(step: _Step, before: Lab, views: Collection[str]) -> LessonStep:
     with _at("scene"):
-        scene = _scene(entry["scene"], before) if "scene" in entry else before
+        scene = _scene(step.scene, before, views) if step.scene else before
     with _at("until"):
-        until = _table(entry.get("until", {}), (*FACTS, "did", "same_data", "hold"))
-        did, same_data = until.pop("did", []), _flag("same_data", until.pop("same_data", False))
-        hold = _flag("hold", until.pop("hold", False))
-        deeds = frozenset(map(_deed, did if isinstance(did, list) else [did]))
-        facts = {name: _wanted(name, value) for name, value in until.items()}
-    done = _text("done", entry["done"]) if "done" in entry else ""
-    return LessonStep(_text("text", entry.get("text")), scene, "scene" in entry, facts, deeds, same_data, hold, done)
+        facts = {name: _wanted(name, value, views) for name, value in step.until.items() if name in FACTS}
+        rest = msgspec.convert({name: value for name, value in step.until.items() if name not in FACTS}, _Conditions)
+        deeds = frozenset(map(_deed, [rest.did] if isinstance(rest.did, str) else rest.did))
+    done = "" if step.done is None else _text("done", step.done)
+    return LessonStep(_text("text", step.text), scene, bool(step.scene), facts, deeds, rest.same_data, rest.hold, done)
 
 
-def _scene(value: Any, before: Lab) -> Lab:
-    scene = _table(value, (*_RECIPE_KEYS, "degree", "view", "search", "validation", "estimate_noise", "sweep"))
-    if not isinstance(scene.get("points", ""), str | list):
-        raise InputError('points must be text such as "0,0.2 0.3,0 1,1"')
-    lab = before.with_recipe(**{key: scene[key] for key in _RECIPE_KEYS if key in scene})
+def _scene(scene: _Scene, before: Lab, views: Collection[str]) -> Lab:
+    recipe = {"truth": scene.points, "noise": scene.noise, "n": scene.n, "seed": scene.seed, "spacing": scene.spacing}
+    lab = before.with_recipe(**{name: value for name, value in recipe.items() if value is not None})
+    if scene.estimate_noise is not None:
+        lab = lab.with_preparation(estimate_noise=scene.estimate_noise)
     return replace(
         lab,
         saved=True,
-        degree=checks.whole("degree", scene.get("degree", lab.degree), 0, checks.MAX_DEGREE),
-        view=one_of("view", scene.get("view", "fit"), VIEWS),
-        search=one_of("search", scene.get("search", lab.search_in_use), SEARCHES),
-        validation=checks.seed_number(scene["validation"]) if "validation" in scene else None,
-        estimate_noise=_flag("estimate_noise", scene.get("estimate_noise", lab.estimate_noise)),
-        sweep=_flag("sweep", scene.get("sweep", False)),
+        degree=lab.degree if scene.degree is None else checks.whole("degree", scene.degree, 0, checks.MAX_DEGREE),
+        view=one_of("view", scene.view, views),
+        search=lab.search_in_use if scene.search is None else one_of("search", scene.search, SEARCHES),
+        validation=None if scene.validation is None else checks.seed_number(scene.validation),
+        sweep=scene.sweep,
     ).refitted()
 
 
-def _deed(value: Any) -> str:
-    if isinstance(value, str) and re.fullmatch("degree (0|[1-9][0-9]{0,2})", value):
+def _deed(value: str) -> str:
+    if re.fullmatch("degree (0|[1-9][0-9]{0,2})", value):
         return value
-    return one_of("did", value, (*DEEDS, "degree N"))
+    return one_of("did", value, (*DEEDS, *CRITERIA, "degree N"))
 
 
-def _wanted(name: str, value: Any) -> object:
-    if name in _CHOICES:
-        return one_of(name, value, _CHOICES[name])
+def _wanted(name: str, value: Any, views: Collection[str]) -> object:
+    choices = {"view": views, "search": SEARCHES, "spacing": SPACINGS}
+    if name in choices:
+        return one_of(name, value, choices[name])
     if name == "sweep":
-        return _flag(name, value)
+        return msgspec.convert(value, bool)
     if not isinstance(value, dict):
         return checks.real(name, value)
-    bounds = {key: checks.real(f"{name}.{key}", bound) for key, bound in _table(value, ("min", "max")).items()}
-    between = Between(bounds.get("min", -math.inf), bounds.get("max", math.inf))
-    if between.low > between.high:
+    bounds = msgspec.convert(value, _Bounds)
+    low = -math.inf if bounds.min is None else checks.real(f"{name}.min", bounds.min)
+    high = math.inf if bounds.max is None else checks.real(f"{name}.max", bounds.max)
+    if low > high:
         raise InputError(f"{name} can never hold: its min is above its max")
-    return between
+    return Between(low, high)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import io
 import os
 import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from polyselect.core.checks import MAX_ROWS, InputError
+from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.samples import WEIGHT_RULES, Data
 from polyselect.files import disk
 from polyselect.files.tables.cells import HEAD_ROWS
@@ -24,13 +26,17 @@ EXAMPLES = {
 }
 
 
-def load(source: str | os.PathLike[str], *, estimate_noise: bool = False, **options: Any) -> Data:
+def load(source: str | os.PathLike[str], **options: Any) -> Data:
     """Read a file, "-" for standard input, a saved data set or an example. The options are those of the commands."""
-    if unknown := options.keys() - Options._fields:
-        raise InputError(f"there is no option {min(unknown)}: the options are {', '.join(Options._fields)}")
-    chosen = Options(**options)
-    data = read(open_source(os.fspath(source), chosen), os.fspath(source), chosen)
-    return data.with_noise(None) if estimate_noise else data
+    steps = [step.name for step in fields(Preparation)]
+    if unknown := options.keys() - {*Options._fields, *steps}:
+        raise InputError(f"there is no option {min(unknown)}: the options are {', '.join([*Options._fields, *steps])}")
+    preparation = Preparation(**{name: options.pop(name) for name in steps if name in options})
+    return preparation.applied_to(read_source(os.fspath(source), Options(**options)))
+
+
+def read_source(source: str, options: Options) -> Data:
+    return read(open_source(source, options), source, options)
 
 
 def open_source(source: str, options: Options) -> Data | Table:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 
-from polyselect.core.checks import InputError
 from polyselect.core.selection.comparison import Comparison, compare
-from polyselect.core.selection.criteria import USUAL_HIGHEST
+from polyselect.core.selection.searches import USUAL_HIGHEST
 from polyselect.core.simulation.odds import Odds, odds
 from polyselect.core.simulation.repeats import Repeats, repeats
 from polyselect.core.simulation.studies import Study
@@ -18,11 +18,6 @@ _repeats = lru_cache(maxsize=1)(repeats)
 running_study = lru_cache(maxsize=4)(Study)
 
 
-def require_truth(lab: Lab, what: str) -> None:
-    if not lab.recipe:
-        raise InputError(f"{what} fresh data from the true polynomial, and measured data has none.")
-
-
 def odds_of(lab: Lab) -> Odds:
     return _odds(lab.data(), lab.search_in_use)
 
@@ -32,9 +27,9 @@ def comparison_of(lab: Lab) -> Comparison:
 
 
 def repeats_top(lab: Lab) -> int:
-    return max(USUAL_HIGHEST, min(-(-lab.degree // 10) * 10, lab.n - 1))
+    return max(USUAL_HIGHEST, min(math.ceil(lab.degree / 10) * 10, lab.n - 1))
 
 
 def repeats_of(lab: Lab) -> Repeats:
-    require_truth(lab, "Repeats draw")
+    lab.require_recipe("the Repeats view")
     return _repeats(lab.raw_data(), repeats_top(lab))

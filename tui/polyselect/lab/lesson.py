@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Set
 from typing import Any, NamedTuple
 
-from polyselect.core.selection.criteria import CRITERIA
 from polyselect.core.simulation.odds import odds
 from polyselect.lab.state import Lab
 
-# What a step can wait for, besides "degree N" for each degree looked at.
-DEEDS = ("place", "move", "delete", "undo", "reseed", "validate", "help", "note", "report", "load-cell", *CRITERIA)
+# What a step can wait for, besides a run of each criterion and "degree N" for each degree looked at.
+DEEDS = ("place", "move", "delete", "undo", "reseed", "validate", "help", "note", "report", "load-cell")
 _ODDS_UP_TO = 100_000  # rows: facts are checked on every key
 
 
@@ -58,7 +57,7 @@ class LessonStep(NamedTuple):
         return self.same_data and (other_search or lab.subject != self.scene.subject)
 
     def completed(self, lab: Lab, deeds: Set[str]) -> bool:
-        if not lab.points or self.strayed(lab) or not self.deeds <= deeds:
+        if lab.empty or self.strayed(lab) or not self.deeds <= deeds:
             return False
         return all(_matches(FACTS[name](lab), wanted) for name, wanted in self.facts.items())
 

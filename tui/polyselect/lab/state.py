@@ -8,29 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from polyselect.core.checks import MAX_DEGREE
+from polyselect.core.checks import MAX_DEGREE, InputError
 from polyselect.core.data.generation import fresh_sample, from_recipe
+from polyselect.core.data.points import Points
+from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
-from polyselect.core.data.truths import Points, flattened
-from polyselect.core.models.fit import Fit
+from polyselect.core.data.truths import Truth
+from polyselect.core.models.fit import Fit, Validation
 from polyselect.core.selection.choosing import Selection, select
-from polyselect.core.selection.criteria import USUAL_HIGHEST, default_criterion, default_search
-from polyselect.core.simulation.experiments import Rules
-from polyselect.core.simulation.studies import SWEEP, Plan
+from polyselect.core.selection.registry import default_criterion
+from polyselect.core.selection.searches import USUAL_HIGHEST, default_search
 from polyselect.lab.window import Window, around_data, around_truth
 
-VIEWS = ("fit", "residuals", "scores", "repeats", "study")
-STUDY_NOISE = (0.01, 0.03, 0.1, 0.3, 1.0)
-STUDY_SIZES = (10, 20, 35, 100, 300)
-STUDY_REPEATS = 10_000
+HOME_VIEW = "fit"
 
 _generated = lru_cache(maxsize=1)(from_recipe)
-fresh_data = lru_cache(maxsize=1)(fresh_sample)
+_fresh = lru_cache(maxsize=1)(fresh_sample)
 
 
 @dataclass(frozen=True)
 class Lab:
+    """A new field is stored with the rest. Give it a default, which older files then take."""
+
     recipe: Recipe | None = field(default_factory=Recipe)  # None for measured data
     samples: Data | None = None  # measured data, or stored samples that differ from what the recipe gives
     name: str = ""
@@ -39,35 +39,40 @@ class Lab:
     validation: int | None = None
     search: str | None = None  # None: the default for this data
     criterion: str | None = None
-    estimate_noise: bool = False
-    view: str = "fit"
+    preparation: Preparation = field(default_factory=Preparation)
+    view: str = HOME_VIEW
     window: Window = field(default_factory=Window)
     sweep: bool = False
     cell: tuple[int, int] = (2, 2)  # of the study: column, row
     hidden: bool = False  # the truth is being guessed
 
     @classmethod
-    def of(cls, data: Data, name: str, saved: bool = True) -> Lab:
-        """Open `data`: at its true degree, or if it is measured at the recommended one."""
-        if recipe := data.recipe:
-            again = _generated(recipe)
-            same = np.array_equal(again.x, data.x) and np.array_equal(again.y, data.y) and again.noise == data.noise
-            lab = cls(recipe, None if same else data, name, saved, recipe.truth.degree)
-        else:
-            lab = cls(None, data, name, saved, select(data).degree)
-        return lab.refitted()
-
-    @property
-    def points(self) -> Points:
-        return self.recipe.points if self.recipe else ()
+    def of(cls, data: Data, name: str, saved: bool = True, preparation: Preparation | None = None) -> Lab:
+        """Open `data`: at its true degree, or if it has none at the recommended one."""
+        lab = cls(data.recipe, data, name, saved, preparation=preparation or Preparation())
+        if data.recipe:
+            again = _generated(data.recipe)
+            if np.array_equal(again.x, data.x) and np.array_equal(again.y, data.y) and again.noise == data.noise:
+                lab = replace(lab, samples=None)
+        degree = lab.select().degree if data.true_degree is None else data.true_degree
+        return replace(lab, degree=degree).refitted()
 
     @property
     def empty(self) -> bool:
-        return not self.points and self.samples is None
+        return self.samples is None and (self.recipe is None or self.recipe.truth.blank)
+
+    @property
+    def visible_truth(self) -> Truth | None:
+        return None if self.hidden or self.empty or not self.recipe else self.recipe.truth
+
+    @property
+    def points(self) -> Points:
+        return self.recipe.truth.points if self.recipe else ()
 
     @property
     def n(self) -> int:
-        return self.samples.n if self.samples else self.recipe.n if self.recipe else 0
+        source = self.samples or self.recipe
+        return source.n if source else 0
 
     @property
     def max_degree(self) -> int:
@@ -85,7 +90,17 @@ class Lab:
     @property
     def subject(self) -> tuple[object, ...]:
         """Equal for two states exactly when their results are about the same data."""
-        return self.recipe, self.samples, self.estimate_noise
+        return self.recipe, self.samples, self.preparation
+
+    def require_data(self) -> Lab:
+        if self.empty:
+            raise InputError("there is no data yet: press space to place a point")
+        return self
+
+    def require_recipe(self, purpose: str) -> Recipe:
+        if not self.recipe:
+            raise InputError(f"{purpose} needs a known truth, and measured data has none")
+        return self.recipe
 
     def raw_data(self) -> Data:
         if self.samples is not None:
@@ -94,11 +109,21 @@ class Lab:
         return _generated(self.recipe)
 
     def data(self) -> Data:
-        """The data as it is scored. The usual degrees are fitted together, so that stepping among them is free."""
-        return _scored(self.raw_data(), self.estimate_noise)
+        """The data as it is fitted."""
+        return _prepared(self.raw_data(), self.preparation)
 
     def fit(self) -> Fit:
         return Fit(self.data(), self.degree_in_use)
+
+    def fresh_data(self) -> Data | None:
+        """The new samples that the fit is validated on."""
+        return _fresh(self.recipe, self.validation) if self.recipe and self.validation else None
+
+    def validated(self, fit: Fit) -> Validation | None:
+        if self.validation is None or not self.recipe:
+            return None
+        fresh = self.fresh_data()
+        return fit.validate_on(fresh, self.validation) if fresh else fit.validate(0)
 
     def criterion_in_use(self) -> str:
         return self.criterion or default_criterion(self.data())
@@ -111,34 +136,24 @@ class Lab:
         recipe = replace(self.recipe, **changes)
         return self if recipe == self.recipe else replace(self, recipe=recipe, samples=None, saved=False)
 
+    def with_preparation(self, **changes: Any) -> Lab:
+        return replace(self, preparation=replace(self.preparation, **changes))
+
+    def with_degree_step(self, step: int) -> Lab:
+        if self.require_data().degree_in_use == self.max_degree and step > 0:
+            raise InputError(f"degree {self.max_degree} is the highest that this data allows")
+        return replace(self, degree=max(0, min(self.degree_in_use + step, self.max_degree)))
+
     def refitted(self) -> Lab:
         if self.recipe and not self.hidden:
             return replace(self, window=around_truth(self.recipe))
-        window = around_data(self.raw_data())
+        window = around_data(self.data())
         return replace(self, window=window._replace(left=0, right=1) if self.recipe else window)
-
-    def study_plan(self) -> Plan:
-        assert self.recipe is not None
-        recipe = self.recipe
-        criteria = ("aic", "bic") if self.criterion in (None, "aic", "bic") else (str(self.criterion), "bic")
-        noise, scales = ((recipe.noise,), SWEEP) if self.sweep else (STUDY_NOISE, (1.0,))
-        rules = Rules(self.search_in_use, self.estimate_noise)
-        return Plan(
-            recipe.points, noise, STUDY_SIZES, scales, criteria, rules, recipe.spacing, STUDY_REPEATS, recipe.seed
-        )
-
-    def study_cell(self) -> tuple[float, int, float]:
-        """The noise, n and scale of the chosen cell."""
-        plan, (column, row) = self.study_plan(), self.cell
-        return plan.noise[0 if self.sweep else column], plan.n[row], plan.scales[column if self.sweep else 0]
-
-    def with_study_cell(self) -> Lab:
-        noise, n, scale = self.study_cell()
-        loaded = self.with_recipe(noise=noise, n=n, points=flattened(self.points, scale))
-        return replace(loaded, view="fit").refitted()
 
 
 @lru_cache(maxsize=1)
-def _scored(data: Data, estimate_noise: bool) -> Data:
-    data.ladder(min(USUAL_HIGHEST, data.max_degree))
-    return data.with_noise(None) if estimate_noise else data
+def _prepared(data: Data, preparation: Preparation) -> Data:
+    """The usual degrees are fitted together, so that stepping among them is free."""
+    prepared = preparation.applied_to(data)
+    prepared.ladder(min(USUAL_HIGHEST, prepared.max_degree))
+    return prepared

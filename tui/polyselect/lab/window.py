@@ -35,8 +35,11 @@ class Window(NamedTuple):
 
 def padded(low: float, high: float, margin: float = 0.04) -> tuple[float, float]:
     size = max(-low, high)
-    pad = max((high - low) * margin, 4 * _FINEST * size, 1e-290) if high > low else max(size / 2, 1e-290) * (size > 0)
-    return low - (pad or 1), high + (pad or 1)
+    if high > low:
+        pad = max((high - low) * margin, 4 * _FINEST * size, 1e-290)
+    else:
+        pad = max(size / 2, 1e-290) if size else 1.0
+    return low - pad, high + pad
 
 
 def around_data(data: Data) -> Window:
@@ -45,9 +48,9 @@ def around_data(data: Data) -> Window:
 
 def around_truth(recipe: Recipe) -> Window:
     """Room for the truth and nearly all of its noise. It needs no samples, so it is instant at any n."""
-    if not recipe.points:
+    if recipe.truth.blank:
         return Window()
-    x = np.concatenate([np.linspace(0, 1, 201), [x for x, _ in recipe.points]])
+    x = np.concatenate([np.linspace(0, 1, 201), [x for x, _ in recipe.truth.points]])
     y = np.clip(np.nan_to_num(recipe.truth(x)), -LARGEST, LARGEST)
     low, high = float(y.min()), float(y.max())
     room = min((2 if recipe.n <= 100 else 3) * recipe.noise, LARGEST)

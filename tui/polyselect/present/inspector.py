@@ -1,48 +1,52 @@
-"""The inspector's figures for a state of the lab."""
+"""The inspector's readings for a state of the lab."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from polyselect.lab import cached as analyses
+from polyselect.lab import cached
 from polyselect.lab.state import Lab
-from polyselect.present.text import fit_summary as results
+from polyselect.present.text.fit_summary import inspector_lines, statistic, validation_line
 from polyselect.present.text.numbers import short
 from polyselect.present.text.simulations import odds_text
 from polyselect.present.text.spans import Line
-from polyselect.present.views.charts import validation_of
 
 LABELS = {
-    "Penalties": "rss",
-    "Log-lik.": "log_likelihood",
-    "AIC": "aic",
-    "BIC": "bic",
-    "AICc": "aicc",
-    "R²": "r_squared",
-    "Resid. SD": "residual_sd",
+    "rss": "Penalties",
+    "log_likelihood": "Log-lik.",
+    "aic": "AIC",
+    "bic": "BIC",
+    "aicc": "AICc",
+    "r_squared": "R²",
+    "residual_sd": "Resid. SD",
 }
+_SPOILERS = ("aic", "bic", "aicc")
+_LINES_WITHOUT_SPOILERS = 3
 
 
-class Figures(NamedTuple):
-    values: dict[str, str]  # by label
+class Readings(NamedTuple):
+    values: dict[str, str]  # by the names of LABELS, and "old", "new" and "odds"
     odds_method: str
     inspector: list[Line]  # as they go into the log
     validation: list[Line]
 
 
-def figures_of(lab: Lab) -> Figures:
+NO_READINGS = Readings({}, "", [], [])
+
+
+def readings_of(lab: Lab) -> Readings:
     if lab.empty:
-        return Figures({}, "", [], [])
+        return NO_READINGS
     fit = lab.fit()
-    values = {label: results.statistic(fit, name, with_reason=False) for label, name in LABELS.items()}
-    inspector, validation_lines, method = results.inspector_lines(fit), [], ""
-    if validation := validation_of(lab, fit):
+    values = {name: statistic(fit, name, with_reason=False) for name in LABELS}
+    inspector, validation_lines, method = inspector_lines(fit), [], ""
+    if validation := lab.validated(fit):
         values |= {"old": short(fit.rss), "new": short(validation.rss)}
-        validation_lines = [results.validation_line(fit, validation)]
+        validation_lines = [validation_line(fit, validation)]
     if lab.hidden:
-        values["AIC"] = values["BIC"] = values["AICc"] = "hidden"
-        inspector = inspector[:3]
-    elif lab.recipe:
-        odds = analyses.odds_of(lab)
-        values["Odds"], method = odds_text(odds), odds.method
-    return Figures(values, method, inspector, validation_lines)
+        values |= dict.fromkeys(_SPOILERS, "hidden")
+        inspector = inspector[:_LINES_WITHOUT_SPOILERS]
+    elif fit.data.true_degree is not None:
+        odds = cached.odds_of(lab)
+        values["odds"], method = odds_text(odds), odds.method
+    return Readings(values, method, inspector, validation_lines)

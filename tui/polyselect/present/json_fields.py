@@ -1,4 +1,4 @@
-"""Results as the fields of --json and of CSV exports."""
+"""Results as the fields of --json."""
 
 from __future__ import annotations
 
@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from polyselect.core.data.samples import Data
 from polyselect.core.selection.choosing import Selection
+from polyselect.core.selection.criterion import Scale
+from polyselect.present.text.findings import notes
+from polyselect.present.text.verdict import clarity
 
 if TYPE_CHECKING:
     from polyselect.core.models.fit import Fit
@@ -21,15 +24,23 @@ _STATISTICS = (
 
 
 def as_json(fields: Fields) -> str:
-    """Strict JSON at full precision, in ASCII. orjson writes nan and infinity as null."""
+    """Strict JSON at full precision, in ASCII. msgspec writes nan and infinity as null."""
     import json
 
-    import orjson
+    import msgspec
 
-    def plain(value: Any) -> Any:
-        return value._asdict() if hasattr(value, "_asdict") else value.tolist()
+    return json.dumps(msgspec.json.decode(msgspec.json.encode(_plain(fields))), indent=2)
 
-    return json.dumps(orjson.loads(orjson.dumps(fields, default=plain)), indent=2)
+
+def _plain(value: Any) -> Any:
+    """With named tuples as objects, and numpy's values as Python's."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def data_fields(data: Data) -> Fields:
@@ -37,15 +48,16 @@ def data_fields(data: Data) -> Fields:
 
 
 def selection_fields(selection: Selection) -> Fields:
-    names = ("criterion", "search", "degree", "best_degree", "true_degree", "look_ahead", "notes", "steps")
-    return {name: getattr(selection, name) for name in names}
+    names = ("criterion", "search", "degree", "best_degree", "true_degree", "look_ahead")
+    fields = {name: getattr(selection, name) for name in names}
+    return {**fields, "notes": notes(selection), "steps": selection.steps, "clarity": clarity(selection)}
 
 
 def comparison_fields(comparison: Comparison) -> Fields:
     criteria: Fields = {}
     for key, selection in comparison.selections.items():
         criteria[key] = {"degree": selection.degree, "scores": selection.scores}
-        if key in ("aic", "bic", "aicc"):
+        if selection.rule.scale is Scale.DEVIANCE:
             criteria[key] |= {"differences": comparison.differences(key), "weights": comparison.weights(key)}
     return {"criteria": criteria}
 
@@ -58,10 +70,6 @@ def fit_fields(fit: Fit) -> Fields:
 
 def study_fields(study: Study) -> Fields:
     plan = study.plan
-    settings = {"points": plan.points, "spacing": plan.spacing, "repeats": plan.repeats, "seed": plan.seed}
-    return {**settings, **plan.rules._asdict(), "true_degree": study.true_degree, "cells": study.cells}
-
-
-def study_rows(study: Study) -> list[tuple[object, ...]]:
-    cells = study.cells
-    return [cells[0]._fields[:-1], *(cell[:-1] for cell in cells)]
+    settings = {"points": plan.truth.points, "spacing": plan.spacing, "repeats": plan.repeats, "seed": plan.seed}
+    rules = {name: getattr(plan.rules, name) for name in ("search", "estimate_noise", "max_degree")}
+    return {**settings, **rules, "true_degree": study.true_degree, "cells": study.cells}

@@ -36,11 +36,13 @@ _STYLES = {
     "heat4": ("252 on 25", "235 on 117", "0 on 2", "0 on 2", ""),
 }
 
+_COLUMNS = {(256, True): 0, (256, False): 1, (16, True): 2, (16, False): 3, (0, True): 4, (0, False): 4}
+
 
 @cache
 def palette(dark: bool, colours: int) -> dict[str, Style]:
     """`colours` is 256, 16 or 0."""
-    column = 4 if not colours else (not dark) + 2 * (colours == 16)
+    column = _COLUMNS[colours, dark]
     styles = {role: _style(variants[column]) for role, variants in _STYLES.items()}
     styles |= {f"{role}-strong": styles[role] + Style(bold=True) for role in _STYLES if role.startswith("heat")}
     return {role: styles["text"] + style for role, style in styles.items()}

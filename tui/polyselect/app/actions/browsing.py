@@ -4,90 +4,84 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from polyselect.app.actions.sessions import open_lab
-from polyselect.app.dialogs.basic import Choice, Picker, Question
+from polyselect.app.actions.opening import open_lab
 from polyselect.app.dialogs.columns import Columns
+from polyselect.app.dialogs.picker import Choice, Picker
+from polyselect.app.dialogs.question import Question
+from polyselect.app.session import Session
 from polyselect.core.checks import InputError
 from polyselect.core.data.samples import Data
 from polyselect.files import disk, sources
-from polyselect.files.tables.options import Options
+from polyselect.files.tables.options import OptionNeeded, Options
 from polyselect.files.tables.table import Table
 from polyselect.lab.state import Lab
 
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
-
 _ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".xlsx", ".xlsm", ".json")
 _MAX_LISTED = 500
+_SOME_OPTIONS = "Such as --sheet 2, --skip 3, --decimal comma, --dates dmy, --encoding latin2"
 
 
-def browse(app: LabApp, folder: Path | None = None) -> None:
-    with disk.explained(f"cannot list {folder or 'the current folder'}"):
-        here = (folder or Path.cwd()).resolve()
-        entries = [entry for entry in os.scandir(here) if not entry.name.startswith(".")]
-    typing = {"/": partial(_type_path, app, here)}
-    choices = [Choice("Type a path", "", {**typing, "enter": typing["/"]})]
-    listed = sorted((os.path.isdir(entry), entry.name.casefold(), Path(entry.path)) for entry in entries)
-    for is_folder, _, path in [e for e in listed if e[0] or e[2].suffix.lower() in _ENDINGS][:_MAX_LISTED]:
-        choices.append(Choice(path.name + "/" * is_folder, "", {**typing, "enter": partial(_open_path, app, path)}))
-    choices.append(Choice("../", "", {**typing, "enter": partial(browse, app, here.parent)}))
-    app.open_dialog(Picker(str(here), choices, "`enter` Open  `/` Type a path", at=1))
+async def browse(session: Session) -> None:
+    with disk.explained("cannot list the current folder"):
+        path: Path | None = Path.cwd()
+    while path and os.path.isdir(path):
+        path = await _pick_in(session, path)
+    if path is None:
+        return
+    if not os.path.isfile(path):
+        raise InputError(f"{path} is not a plain file")
+    nearby = os.path.relpath(path)
+    await _open_file(session, str(path) if nearby.startswith(("..", "-", "~")) else nearby)
 
 
-def _type_path(app: LabApp, here: Path) -> None:
-    def read(text: str) -> Callable[[], object]:
+async def _pick_in(session: Session, folder: Path) -> Path | None:
+    def typed(text: str) -> Path:
         if not os.path.exists(path := here / disk.as_path(text)):
             raise InputError(f"there is no file or folder {path}")
-        return partial(_open_path, app, path)
+        return path
 
-    app.open_dialog(Question("Open", f"A file or a folder, from {here}", read))
-
-
-def _open_path(app: LabApp, path: Path) -> None:
-    if os.path.isdir(path):
-        browse(app, path)
-    elif not os.path.isfile(path):
-        raise InputError(f"{path} is not a plain file")
-    else:
-        nearby = os.path.relpath(path)
-        _preview(app, str(path) if nearby.startswith(("..", "-", "~")) else nearby, Options())
+    here = folder.resolve()
+    choices = await session.tasks.compute("Listing", lambda: _listing(here))
+    picked = await session.tasks.ask(Picker(str(here), choices, "`enter` Open  `/` Type a path", at=1))
+    if picked is None:
+        return None
+    if picked.key == "enter" and picked.value:
+        return picked.value
+    return await session.tasks.ask(Question("Open", f"A file or a folder, from {here}", typed))
 
 
-def _preview(app: LabApp, source: str, options: Options) -> None:
-    def show(opened: Data | Table) -> None:
-        if isinstance(opened, Table):
-            app.open_dialog(
-                Columns(opened, options, partial(_read, app, opened, source), partial(_ask_options, app, source))
-            )
-        else:
-            _read(app, opened, source, options)
-
-    app.work("Reading", lambda: sources.open_source(source, options), show, partial(_failed, app, source, options))
+def _listing(folder: Path) -> list[Choice[Path | None]]:
+    with disk.explained(f"cannot list {folder}"):
+        paths = sorted((path for path in folder.iterdir() if path.name[0] != "."), key=lambda p: p.name.casefold())
+    folders = {f"{path.name}/": path for path in paths if os.path.isdir(path)}
+    files = {path.name: path for path in paths if path.suffix.lower() in _ENDINGS and f"{path.name}/" not in folders}
+    entries = [("Type a path", None), *list((files | folders).items())[:_MAX_LISTED], ("../", folder.parent)]
+    return [Choice(name, "", path, keys="/") for name, path in entries]
 
 
-def _read(app: LabApp, opened: Data | Table, source: str, options: Options) -> None:
-    def job() -> Lab:
-        return Lab.of(sources.read(opened, source, options), sources.title_of(source))
+async def _open_file(session: Session, source: str) -> None:
+    """Round and round, for as long as the user changes the options."""
+    options: Options | None = Options()
+    while options is not None:
+        about = _SOME_OPTIONS
+        try:
+            opened = await session.tasks.compute("Reading", partial(sources.open_source, source, options))
+            wants_options = False
+            if isinstance(opened, Table):
+                if (chosen := await session.tasks.ask(Columns(opened, options))) is None:
+                    return
+                options, wants_options = chosen
+            if not wants_options:
+                open_lab(session, await session.tasks.compute("Reading", partial(_lab, opened, source, options)))
+                return
+        except OptionNeeded as error:
+            about = str(error)
+        words = "".join(f"{shlex.quote(word)} " for word in options.as_words())
+        options = await session.tasks.ask(Question("Options for reading", about, Options.from_text, words, append=True))
 
-    app.work("Reading", job, partial(open_lab, app), partial(_failed, app, source, options))
 
-
-def _failed(app: LabApp, source: str, options: Options, problem: str) -> None:
-    if " --" in problem:  # the message names an option that settles it
-        _ask_options(app, source, options, problem)
-    else:
-        app.say(problem, "error")
-
-
-def _ask_options(app: LabApp, source: str, options: Options, problem: str = "") -> None:
-    about = problem or "Such as --sheet 2, --skip 3, --decimal comma, --dates dmy, --encoding latin2"
-    words = "".join(f"{shlex.quote(word)} " for word in options.as_words())
-    question = Question(
-        "Options for reading", about, lambda text: partial(_preview, app, source, Options.from_text(text)), words, True
-    )
-    app.open_dialog(question)
+def _lab(opened: Data | Table, source: str, options: Options) -> Lab:
+    return Lab.of(sources.read(opened, source, options), sources.title_of(source))

@@ -3,113 +3,128 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from polyselect.app.actions.browsing import browse
-from polyselect.app.actions.sessions import open_lab
-from polyselect.app.actions.viewing import with_data
-from polyselect.app.dialogs.basic import Choice, Confirmation, Picker, Question, after_asking
+from polyselect.app.actions.opening import open_lab
+from polyselect.app.actions.writing import may_replace
+from polyselect.app.dialogs.picker import Choice, Picker
+from polyselect.app.dialogs.question import Confirmation, Question
+from polyselect.app.session import Session
 from polyselect.core.checks import InputError
+from polyselect.core.data.samples import Data
 from polyselect.files import disk, sources
 from polyselect.files.store import autosave, library
 from polyselect.files.tables.options import Options
 from polyselect.lab.state import Lab
 from polyselect.present.text.subjects import subject_text, summary
 
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
+# Given the key that picked the entry; True to show the list again.
+_Entry = Callable[[Session, str], Awaitable[bool]]
 
 
-def save(app: LabApp) -> None:
-    lab = with_data(app)
-
-    def store(name: str) -> None:
-        def stored(_: None) -> None:
-            if app.lab.subject == lab.subject:
-                app.change(replace(app.lab, name=name, saved=True))
-            app.say(f"saved as {name}", "better")
-
-        app.write("Saving", lambda: library.store(name, lab.raw_data()), stored)
-
-    _ask_name(app, "Save the data set", lab.name, store)
+async def save(session: Session) -> None:
+    lab = session.lab.require_data()
+    if name := await _ask_name(session, "Save the data set", lab.name):
+        await session.tasks.write("Saving", lambda: library.store(name, lab.raw_data()))
+        if session.lab.subject == lab.subject:
+            session.change(replace(session.lab, name=name, saved=True))
+        session.say(f"saved as {name}", "better")
 
 
-def _ask_name(app: LabApp, title: str, suggestion: str, then: Callable[[str], object], old: str | None = None) -> None:
-    def read(text: str) -> Callable[[], object]:
+async def _ask_name(session: Session, title: str, suggestion: str, old: str | None = None) -> str | None:
+    def read(text: str) -> str:
         name = library.clean_name(text)
+        library.file_name(name)  # it may be too long
         if name == old:
             raise InputError("that is the name it has now")
-        return after_asking(app, library.exists(name), f"The data set {name}", partial(then, name))
+        return name
 
-    app.open_dialog(Question(title, "A name, such as LinearData_HiNoise_30pnts", read, suggestion))
+    name = await session.tasks.ask(Question(title, "A name, such as LinearData_HiNoise_30pnts", read, suggestion))
+    return name if name and await may_replace(session, library.exists(name), f"The data set {name}") else None
 
 
-def show_data_sets(app: LabApp) -> None:
-    def job() -> list[Choice]:
-        return [
-            *(_saved(app, name) for name in library.names()),
-            *filter(None, (_earlier(app, path) for path in autosave.stored() if path != app.autosave.path)),
-            Choice("Open a file", "CSV, text, xlsx or a data set file", {"enter": partial(browse, app)}),
-            Choice("New sketch", "the parabola of the first launch", {"enter": partial(open_lab, app, Lab())}),
-            *(_example(app, name, about) for name, about in sources.EXAMPLES.items()),
-        ]
-
+async def show_data_sets(session: Session) -> None:
     hints = "`enter` Open  `c` Copy  `r` Rename  `x` Delete"
-    app.work("Listing", job, lambda choices: app.open_dialog(Picker("Data sets", choices, hints)))
+    while True:
+        choices = await session.tasks.compute("Listing", lambda: _listing(session.autosave.path))
+        picked = await session.tasks.ask(Picker("Data sets", choices, hints))
+        if not (picked and await picked.value(session, picked.key)):
+            return
 
 
-def _example(app: LabApp, name: str, about: str) -> Choice:
-    def job() -> Lab:
-        return Lab.of(sources.read(sources.open_example(name, Options()), name, Options()), name)
-
-    return Choice(name, about, {"enter": lambda: app.work("Opening", job, partial(open_lab, app))})
-
-
-def _saved(app: LabApp, name: str) -> Choice:
-    def job() -> Lab:
-        return Lab.of(sources.read(library.read(name), name, Options()), name)
-
-    def changed(operation: Callable[[], object], now_called: str | None = None) -> None:
-        operation()
-        if app.lab.name == name and now_called is not None:
-            app.change(replace(app.lab, name=now_called, saved=app.lab.saved and bool(now_called)))
-        show_data_sets(app)
-
-    def copy(new: str) -> None:
-        changed(partial(library.copy, name, new))
-
-    def rename(new: str) -> None:
-        changed(partial(library.rename, name, new), new)
-
-    delete = partial(changed, partial(library.delete, name), "")
-    actions: dict[str, Callable[[], object]] = {
-        "enter": lambda: app.work("Opening", job, partial(open_lab, app)),
-        "c": partial(_ask_name, app, f"Copy {name}", f"{name} copy", copy, name),
-        "r": partial(_ask_name, app, f"Rename {name}", name, rename, name),
-        "x": lambda: app.open_dialog(Confirmation(f"Delete the data set {name}?", delete)),
-    }
-    return Choice(name, library.described(name, summary), actions)
+def _listing(own_work: Path | None) -> list[Choice[_Entry]]:
+    choices: list[Choice[_Entry]] = [
+        Choice(name, library.described(name, summary), partial(_saved, name), "crx") for name in library.names()
+    ]
+    choices += filter(None, (_earlier_work(path) for path in autosave.stored() if path != own_work))
+    choices.append(Choice("Open a file", "CSV, text, xlsx or a data set file", _file))
+    choices.append(Choice("New sketch", "the parabola of the first launch", _new_sketch))
+    choices += [Choice(name, about, partial(_example, name)) for name, about in sources.EXAMPLES.items()]
+    return choices
 
 
-def _earlier(app: LabApp, path: Path) -> Choice | None:
+async def _file(session: Session, key: str) -> bool:
+    await browse(session)
+    return False
+
+
+async def _new_sketch(session: Session, key: str) -> bool:
+    open_lab(session, Lab())
+    return False
+
+
+async def _example(name: str, session: Session, key: str) -> bool:
+    await _open(session, name, lambda: sources.read(sources.open_example(name, Options()), name, Options()))
+    return False
+
+
+async def _open(session: Session, name: str, read: Callable[[], Data]) -> None:
+    open_lab(session, await session.tasks.compute("Opening", lambda: Lab.of(read(), name)))
+
+
+async def _saved(name: str, session: Session, key: str) -> bool:
+    is_open = session.lab.name == name
+    if key == "enter":
+        await _open(session, name, lambda: sources.read(library.read(name), name, Options()))
+        return False
+    if key == "c" and (copy := await _ask_name(session, f"Copy {name}", f"{name} copy", name)):
+        await session.tasks.write("Copying", partial(library.copy, name, copy))
+        return True
+    if key == "r" and (new_name := await _ask_name(session, f"Rename {name}", name, name)):
+        library.rename(name, new_name)
+        if is_open:
+            session.change(replace(session.lab, name=new_name))
+        return True
+    if key == "x" and await session.tasks.ask(Confirmation(f"Delete the data set {name}?")):
+        library.delete(name)
+        if is_open:
+            session.change(replace(session.lab, name="", saved=False))
+        return True
+    return False
+
+
+def _earlier_work(path: Path) -> Choice[_Entry] | None:
     """Work that was never saved under a name: set aside by opening other data, or left by another copy."""
-
-    def discard() -> None:
-        autosave.discard(path)
-        app.shelved = None
-        show_data_sets(app)
-
-    actions: dict[str, Callable[[], object]] = {
-        "x": lambda: app.open_dialog(Confirmation("Delete this unsaved work?", discard))
-    }
     try:
         with disk.explained(f"cannot read {path}"):
             name = time.strftime("Unsaved, %d %b %H:%M", time.localtime(path.stat().st_mtime))
         lab = autosave.read(path).lab
     except InputError as error:
-        return Choice("Unreadable work", str(error), actions | {"enter": partial(app.say, str(error), "error")})
-    return None if lab.saved else Choice(name, subject_text(lab), actions | {"enter": partial(open_lab, app, lab)})
+        return Choice("Unreadable work", str(error), partial(_earlier, path, error), "x")
+    return None if lab.saved else Choice(name, subject_text(lab), partial(_earlier, path, lab), "x")
+
+
+async def _earlier(path: Path, content: Lab | InputError, session: Session, key: str) -> bool:
+    if key == "enter":
+        if isinstance(content, InputError):
+            raise content
+        open_lab(session, content)
+    elif await session.tasks.ask(Confirmation("Delete this unsaved work?")):
+        autosave.discard(path)
+        session.shelved = None
+        return True
+    return False

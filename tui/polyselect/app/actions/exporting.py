@@ -2,63 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from polyselect.app.dialogs.basic import Choice, Picker, ask_for_file
+from polyselect.app.actions.writing import Content, write_file
+from polyselect.app.dialogs.picker import Choice, Picker
+from polyselect.app.session import Session
 from polyselect.core.simulation.studies import Study
-from polyselect.files.csv_export import csv_rows
-from polyselect.files.store import data_file as datasets
+from polyselect.files import exports
+from polyselect.files.store import data_file
+from polyselect.lab import study_grid
 from polyselect.lab.state import Lab
-from polyselect.present import json_fields as fields
-from polyselect.present.reports.writing import analysis_report
-
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
-
-Content = Callable[[str], str | bytes | Iterable[bytes]]  # given the file's ending
+from polyselect.present import json_fields
+from polyselect.present.downloads import study_file
+from polyselect.present.reports.documents import analysis_report
+from polyselect.present.views.study import StudyView
 
 
-def export(app: LabApp) -> None:
-    lab = app.lab
-    app.main.draw()
-    screens = {".txt": app.main.text(), ".svg": app.export_screenshot(simplify=True)}
-    log = app.log_panel.text()
-    kinds: list[tuple[str, str, str, Content]] = []
-    if not lab.empty:
-        kinds = [
-            ("data", "x and y; a data set file also holds the truth", ".csv .json", partial(_data, lab)),
-            ("fit", "fitted values and residuals", ".csv", lambda _: datasets.fit_as_csv(lab.fit())),
-            ("statistics", "coefficients, covariance and scores", ".json", partial(_statistics, lab)),
-            (
-                "analysis",
-                "a report on this data",
-                ".html .md",
-                lambda end: analysis_report([lab], end[1:], app.ascii_only),
-            ),
-        ]
-    if lab.points:
+class _Export(NamedTuple):
+    name: str
+    about: str
+    endings: str
+    content: Content
+
+
+async def export(session: Session, screens: dict[str, str]) -> None:
+    """`screens` holds the screen as it was before the dialog, by ending."""
+    log = session.log.text()
+    kinds = [
+        *_of_the_data(session.lab, session.room.ascii_only),
+        _Export("log", "as text", ".txt", lambda _: log),
+        _Export("screen", "as it is now", " ".join(screens), screens.__getitem__),
+    ]
+    choices = [Choice(kind.name.title(), f"{kind.endings:<12}{kind.about}", kind) for kind in kinds]
+    if picked := await session.tasks.ask(Picker("Export", choices)):
+        kind = picked.value
+        await write_file(session, f"Export the {kind.name}", kind.name, kind.endings.split(), kind.content)
+
+
+def _of_the_data(lab: Lab, ascii_only: bool) -> list[_Export]:
+    def data(ending: str) -> Iterator[bytes]:
+        return exports.as_csv(lab.raw_data()) if ending == ".csv" else data_file.as_json(lab.raw_data())
+
+    def statistics(ending: str) -> str:
+        return json_fields.as_json(json_fields.data_fields(lab.data()) | json_fields.fit_fields(lab.fit()))
+
+    def analysis(ending: str) -> str:
+        return analysis_report([lab], ending[1:], ascii_only)
+
+    def study(ending: str) -> str | bytes:
+        return study_file(Study(study_grid.plan_of(lab)).finish(), ending)
+
+    if lab.empty:
+        return []
+    kinds = [
+        _Export("data", "x and y; a data set file also holds the truth", ".csv .json", data),
+        _Export("fit", "fitted values and residuals", ".csv", lambda _: exports.fit_as_csv(lab.fit())),
+        _Export("statistics", "coefficients, covariance and scores", ".json", statistics),
+        _Export("analysis", "a report on this data", ".html .md", analysis),
+    ]
+    if lab.recipe:
         kinds.insert(
-            0 if lab.view == "study" else len(kinds), ("study", "every cell", ".csv .json", partial(_study, lab))
+            0 if lab.view == StudyView.key else len(kinds), _Export("study", "every cell", ".csv .json", study)
         )
-    kinds += [("log", "as text", ".txt", lambda _: log), ("screen", "as it is now", ".txt .svg", screens.__getitem__)]
-
-    def choice(name: str, about: str, endings: str, content: Content) -> Choice:
-        ask = partial(ask_for_file, app, f"Export the {name}", name + endings.split()[0], endings.split(), content)
-        return Choice(name.title(), f"{endings:<12}{about}", {"enter": ask})
-
-    app.open_dialog(Picker("Export", [choice(*kind) for kind in kinds]))
-
-
-def _data(lab: Lab, ending: str) -> Iterable[bytes]:
-    return datasets.as_csv(lab.raw_data()) if ending == ".csv" else datasets.as_json(lab.raw_data())
-
-
-def _statistics(lab: Lab, ending: str) -> str:
-    return fields.as_json(fields.data_fields(lab.data()) | fields.fit_fields(lab.fit()))
-
-
-def _study(lab: Lab, ending: str) -> str | bytes:
-    study = Study(lab.study_plan()).finish()
-    return csv_rows(fields.study_rows(study)) if ending == ".csv" else fields.as_json(fields.study_fields(study))
+    return kinds

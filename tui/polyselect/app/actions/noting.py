@@ -2,119 +2,96 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from textual.widgets import Input
-
-from polyselect.app.actions.sessions import open_lab
-from polyselect.app.actions.viewing import with_data
-from polyselect.app.dialogs.basic import Choice, Confirmation, Picker, Question, ask_for_file
+from polyselect.app.actions.opening import open_lab
+from polyselect.app.actions.writing import write_file
+from polyselect.app.dialogs.picker import Choice, Picker
+from polyselect.app.dialogs.question import Confirmation, Question
+from polyselect.app.session import Session
 from polyselect.core.checks import InputError
 from polyselect.files.store import notebook, records
 from polyselect.files.store.notebook import Note
-from polyselect.present.reports.sections import note_title
-from polyselect.present.reports.writing import notebook_report
+from polyselect.present.reports.documents import notebook_report
 from polyselect.present.text.spans import said
 from polyselect.present.text.subjects import subject_text
+from polyselect.present.views.registry import view_of
 
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
-
-_EMPTY = "the notebook is empty: n adds the current view to it"
+_HINTS = "`enter` Show  `e` Edit  `x` Delete  `J` `K` Move  `w` Report"
 
 
-def add_note(app: LabApp) -> None:
-    if app.run_in_progress:
-        app.run_in_progress.skip()
-    lab = replace(with_data(app), saved=True)
-
-    question = app.guide.question if app.guide else ""
-
-    def added(_: None) -> None:
-        app.draft_remark = ""
-        app.say("added to the notebook: N reviews it", "better")
-        app.did("note")
-
-    def read(text: str) -> Callable[[], object]:
-        return lambda: app.write("Noting", lambda: notebook.add(lab, text, question), added)
-
-    app.open_dialog(_NewRemark(f"Note: {note_title(lab)}", "", read, app.draft_remark, append=True))
+async def add_note(session: Session) -> None:
+    lab = replace(session.lab.require_data(), saved=True)
+    question = "".join(mode.question for mode in session.modes)
+    dialog = Question(f"Note: {view_of(lab).heading(lab)}", "", str, session.draft_remark, append=True)
+    dialog.add_class("low")  # clear of the view that it is about
+    remark = await session.tasks.ask(dialog)
+    session.draft_remark = dialog.text  # it outlasts Escape and a failed write
+    if remark is not None:
+        await session.tasks.write("Noting", lambda: notebook.add(lab, remark, question))
+        session.draft_remark = ""
+        session.say("added to the notebook: N reviews it", "better")
+        session.did("note")
 
 
-class _NewRemark(Question):
-    """At the foot of the screen, clear of the view that it is about. Its text outlasts Escape and a failed write."""
-
-    DEFAULT_CLASSES = "low"
-
-    def action_close(self) -> None:
-        self.lab_app.draft_remark = self.query_one(Input).value
-        super().action_close()
-
-
-def _with_notes(app: LabApp, then: Callable[[list[Note]], None]) -> None:
-    """Read the notebook, telling of any note that cannot be read."""
-    app.writes.finish(1)  # a note just added belongs among them
-
-    def read(found: tuple[list[Note], list[str]]) -> None:
-        notes, problems = found
-        app.log_panel.add(said(problem, "error") for problem in problems)
-        if not notes:
-            raise InputError(_EMPTY)
-        then(notes)
-
-    app.work("Reading the notebook", notebook.read_all, read)
+async def _read_notes(session: Session) -> list[Note]:
+    """Tells of any note that cannot be read."""
+    await session.tasks.writes_done()  # a note just added belongs among them
+    notes, problems = await session.tasks.compute("Reading the notebook", notebook.read_all)
+    session.log.add(said(problem, "error") for problem in problems)
+    if not notes:
+        raise InputError("the notebook is empty: n adds the current view to it")
+    return notes
 
 
-def show_notebook(app: LabApp, at: int = 0) -> None:
-    def show(notes: list[Note]) -> None:
-        hints = "`enter` Show  `e` Edit  `x` Delete  `J` `K` Move  `w` Report"
-        app.open_dialog(Picker("Notebook", [_choice(app, notes, index) for index in range(len(notes))], hints, at))
-
-    _with_notes(app, show)
+def _heading(note: Note) -> str:
+    return view_of(note.lab).heading(note.lab)
 
 
-def _choice(app: LabApp, notes: list[Note], index: int) -> Choice:
-    note = notes[index]
-
-    def then_list(operation: Callable[[], object], at: int = index) -> None:
-        operation()
-        show_notebook(app, at)
-
-    def show() -> None:
-        open_lab(app, note.lab)
-        app.log_panel.add([said(f"Note {index + 1}: {note.remark}", "title")], note.lab)
-
-    def edit() -> None:
-        def read(text: str) -> Callable[[], object]:
-            notebook.write(note._replace(remark=text))
-            return partial(show_notebook, app, index)
-
-        app.open_dialog(Question(f"Note: {note_title(note.lab)}", subject_text(note.lab), read, note.remark, True))
-
-    def move(step: int) -> None:
-        other = max(0, min(index + step, len(notes) - 1))
-        then_list(partial(notebook.swap, note, notes[other]), other)
-
-    delete = partial(then_list, partial(records.delete, note.path))
-    actions: dict[str, Callable[[], object]] = {
-        "enter": show,
-        "e": edit,
-        "x": lambda: app.open_dialog(Confirmation(f"Delete note {index + 1}, {note_title(note.lab)}?", delete)),
-        "J": partial(move, 1),
-        "K": partial(move, -1),
-        "w": partial(write_report, app),
-    }
-    return Choice(f"{index + 1}. {note_title(note.lab)}", note.remark or subject_text(note.lab), actions)
+async def show_notebook(session: Session) -> None:
+    at: int | None = 0
+    while at is not None:
+        notes = await _read_notes(session)
+        choices = [
+            Choice(f"{index + 1}. {_heading(note)}", note.remark or subject_text(note.lab), index, "exJKw")
+            for index, note in enumerate(notes)
+        ]
+        picked = await session.tasks.ask(Picker("Notebook", choices, _HINTS, at))
+        at = await _act_on(session, notes, picked.value, picked.key) if picked else None
 
 
-def write_report(app: LabApp) -> None:
-    def ask(notes: list[Note]) -> None:
-        def content(ending: str) -> str:
-            return notebook_report([note[:3] for note in notes], ending[1:], app.ascii_only, notebook.byline())
+async def _act_on(session: Session, notes: list[Note], index: int, key: str) -> int | None:
+    """The row at which to show the list again, if it should be."""
+    note, tasks = notes[index], session.tasks
+    if key == "enter":
+        open_lab(session, note.lab)
+        session.log.add([said(f"Note {index + 1}: {note.remark}", "title")], note.lab)
+    elif key == "w":
+        await write_report(session)
+    elif key in "JK":
+        other = min(index + 1, len(notes) - 1) if key == "J" else max(index - 1, 0)
+        await tasks.write("Moving the note", partial(notebook.swap, note, notes[other]))
+        return other
+    elif key == "e":
 
-        ask_for_file(app, "Write the notebook as a report", "report.html", [".html", ".md"], content, "report")
+        def save(remark: str) -> bool:  # here, so that the text stays in the dialog if it fails
+            notebook.write(note._replace(remark=remark))
+            return True
 
-    _with_notes(app, ask)
+        if await tasks.ask(Question(f"Note: {_heading(note)}", subject_text(note.lab), save, note.remark, append=True)):
+            return index
+    elif await tasks.ask(Confirmation(f"Delete note {index + 1}, {_heading(note)}?")):
+        records.delete(note.path)
+        return index
+    return None
+
+
+async def write_report(session: Session) -> None:
+    notes = [(note.lab, note.remark, note.question) for note in await _read_notes(session)]
+
+    def content(ending: str) -> str:
+        return notebook_report(notes, ending[1:], session.room.ascii_only, notebook.byline())
+
+    if await write_file(session, "Write the notebook as a report", "report", [".html", ".md"], content):
+        session.did("report")

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
+from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import Static
 
-from polyselect.app.dialogs.basic import Dialog, at_once
+from polyselect.app.dialogs.dialog import Dialog
 from polyselect.core.checks import InputError
 from polyselect.files.tables.options import Options
 from polyselect.files.tables.table import Table
@@ -20,17 +21,20 @@ _CELL = 14  # characters
 _ROLES = {"x": "x", "y": "y", "s": "sigma", "w": "weights"}
 
 
-class Columns(Dialog):
-    BINDINGS: ClassVar = at_once(
-        [("q", "close"), ("right,l,tab", "move(1)"), ("left,h", "move(-1)"), ("enter", "open"), ("o", "options")]
-        + [(key, f"assign('{role}')") for key, role in _ROLES.items()]
-    )
+class Chosen(NamedTuple):
+    options: Options
+    wants_options: bool  # to type more of them, before the table is read
 
-    def __init__(
-        self, table: Table, options: Options, open_with: Callable[[Options], object], ask: Callable[[Options], object]
-    ) -> None:
+
+class Columns(Dialog[Chosen]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(("q", "close"), ("right,l,tab", "move(1)"), ("left,h", "move(-1)"), ("enter", "open"), ("o", "options")),
+        *((key, f"assign('{role}')") for key, role in _ROLES.items()),
+    ]
+
+    def __init__(self, table: Table, options: Options) -> None:
         super().__init__(table.name, "`arrows`, then `x` `y` `s`igma `w`eights  `o`ptions  `enter` Open")
-        self._table, self._options, self._open_with, self._ask = table, options, open_with, ask
+        self._table, self._options = table, options
         self._roles: dict[str, int] = {}
         with suppress(InputError):  # no obvious choice: the user makes it
             self._roles = {role: column.position for role, column in table.choose(options).items()}
@@ -43,7 +47,7 @@ class Columns(Dialog):
 
     def _draw(self) -> None:
         layout = self._table.layout
-        count = max(2, (min(100, self.app.size.width) - 4) // (_CELL + 2))
+        count = max(2, self.inner_width // (_CELL + 2))
         first = max(0, min(self._at - count // 2, len(layout.columns) - count))
         shown = layout.columns[first : first + count]
         role_at = {position: role for role, position in self._roles.items()}
@@ -72,7 +76,7 @@ class Columns(Dialog):
         return self._options._replace(**{role: named.get(role) for role in _ROLES.values()})
 
     def action_open(self) -> None:
-        self.close_then(lambda: self._open_with(self._chosen()))
+        self.answer(Chosen(self._chosen(), wants_options=False))
 
     def action_options(self) -> None:
-        self.close_then(lambda: self._ask(self._chosen()))
+        self.answer(Chosen(self._chosen(), wants_options=True))

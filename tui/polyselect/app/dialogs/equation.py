@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, NamedTuple
 
+from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Static
 
-from polyselect.app.actions.viewing import with_data
-from polyselect.app.dialogs.basic import Dialog, Page, ask_for_file, at_once
+from polyselect.app.dialogs.dialog import Dialog, Page
 from polyselect.core.checks import InputError
-from polyselect.lab.state import Lab
-from polyselect.present.text import fit_summary as results
-from polyselect.present.text.equations import ENDINGS, LANGUAGES, equation
+from polyselect.present.text.equations import LANGUAGES
 from polyselect.present.text.spans import Line, said, sentence
 
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
 
-_COVARIANCE_UP_TO = 4  # degree: a larger matrix does not fit across
+class Formulas(NamedTuple):
+    degree: int
+    by_language: dict[str, str | InputError]
+    figures: list[Line]
 
 
-class Equation(Dialog):
-    BINDINGS: ClassVar = at_once(
-        [("q,e,enter", "close"), ("right,l,tab", "turn(1)"), ("left,h", "turn(-1)"), ("c", "copy"), ("s", "save")]
-    )
+class Equation(Dialog[str]):
+    """Returns the language whose formula is to be saved."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("q,e,enter", "close"),
+        Binding("right,l,tab", "turn(1)", priority=True),
+        Binding("left,h", "turn(-1)", priority=True),
+        ("c", "copy"),
+        ("s", "save"),
+    ]
     BOX_CLASSES = "page"
 
-    def __init__(self, degree: int, formulas: dict[str, str | InputError], figures: list[Line]) -> None:
-        super().__init__(
-            f"The fit of degree {degree}", "`tab` Language  `c` Copy  `s` Save  `arrows` Scroll  `esc` Close"
-        )
-        self._formulas, self._figures, self._language = formulas, figures, "text"
+    def __init__(self, formulas: Formulas, language: str) -> None:
+        hints = "`tab` Language  `c` Copy  `s` Save  `arrows` Scroll  `esc` Close"
+        super().__init__(f"The fit of degree {formulas.degree}", hints)
+        self._formulas, self._figures, self._language = formulas.by_language, formulas.figures, language
         self._content = Static()
 
     def body(self) -> Iterable[Widget]:
@@ -56,26 +60,5 @@ class Equation(Dialog):
             self._draw("Sent to the clipboard. If your terminal ignores that, press s to save it.")
 
     def action_save(self) -> None:
-        if isinstance(formula := self._formulas[self._language], str):
-            ending = ENDINGS.get(self._language, ".txt")
-            ask_for_file(self.lab_app, "Save the equation", f"fit{ending}", [ending], lambda _: formula + "\n")
-            self._draw()
-
-
-def _contents(lab: Lab) -> tuple[int, dict[str, str | InputError], list[Line]]:
-    fit = lab.fit()
-    formulas: dict[str, str | InputError] = {}
-    for language in LANGUAGES:
-        try:
-            formulas[language] = equation(fit, language)
-        except InputError as error:
-            formulas[language] = error
-    figures = results.coefficient_lines(fit) + ([] if lab.hidden else [[], *results.quality_lines(fit)])
-    if fit.degree <= _COVARIANCE_UP_TO:
-        return fit.degree, formulas, [*figures, [], *results.covariance_lines(fit)]
-    return fit.degree, formulas, [*figures, [], said("For the covariance, press X and export the statistics.", "dim")]
-
-
-def show_equation(app: LabApp) -> None:
-    lab = with_data(app)
-    app.work("Working out the coefficients", lambda: _contents(lab), lambda parts: app.open_dialog(Equation(*parts)))
+        if isinstance(self._formulas[self._language], str):
+            self.answer(self._language)

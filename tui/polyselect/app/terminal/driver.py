@@ -6,17 +6,16 @@ import os
 import select
 from collections.abc import Callable
 from itertools import chain
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Protocol, cast
 
 from textual._xterm_parser import XTermParser
+from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 from polyselect.app.terminal.decoder import InputDecoder
 from polyselect.app.terminal.differ import Differ
+from polyselect.app.terminal.lifeline import Lifeline
 from polyselect.present.text.ascii import to_ascii
-
-if TYPE_CHECKING:
-    from polyselect.app.lab_app import LabApp
 
 _ESCAPE_DELAY = 0.05  # seconds in which the rest of a sequence may still arrive
 _MOUSE_MODES = ("1000", "1002", "1006")  # clicks and drags; reporting every movement would flood a slow link
@@ -47,11 +46,19 @@ class Wire:
             self._on_dead()
 
 
+class _Host(Protocol):
+    """What the driver needs of its app."""
+
+    ascii_only: bool
+    lifeline: Lifeline
+
+
 class SshDriver(LinuxDriver):
-    def __init__(self, app: LabApp, **options: Any) -> None:
+    def __init__(self, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
-        self._on_dead = app.lifeline.connection_lost
-        self._file = cast(Any, Wire(2, app.ascii_only, self._on_dead))
+        host = cast(_Host, app)
+        self._on_dead = host.lifeline.connection_lost
+        self._file = cast(Any, Wire(2, host.ascii_only, self._on_dead))
         self._started = False
 
     def _get_terminal_size(self) -> tuple[int, int]:

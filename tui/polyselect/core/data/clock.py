@@ -1,85 +1,24 @@
-"""Dates and times as seconds from 1970-01-01. A time without a zone is taken as UTC."""
+"""An x of dates, held as a count of days or seconds from 1970-01-01."""
 
 from __future__ import annotations
 
-import math
-import re
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from polyselect.core.checks import InputError, as_float, real, shown
+from polyselect.core.checks import InputError, real
 from polyselect.core.numerics.arrays import Floats
 
 DAY = 86400
-ORDERS = ("ymd", "dmy", "mdy")
-
-COMPACT = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])")
-
-_LAST_SHORT_YEAR = 2049  # strptime reads 65 as 2065, which is more likely 1965
-_EPOCH = datetime(1970, 1, 1)
-_TIME = re.compile(
-    r"(?:^|T|,? )([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?"
-    r" ?([AP]M)? ?(?:Z|UTC|GMT|([+-])([0-9]{2}):?([0-9]{2})?)?$",
-    re.IGNORECASE,
-)
-_SEPARATORS = re.compile(r"[-/., ]+")
-_DATE_SHAPE = re.compile(r"\w{1,9}([-/. ])\w{1,9}(?:\1|, )[0-9]{1,4}|[0-9]{4}[-/][0-9]{2}|[A-Za-z]{3,9}[- ][0-9]{4}")
-_ANY_ORDER = ("%Y %m %d", "%Y %m", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%b %Y", "%B %Y", "%d %b %y")
-_BY_ORDER = {"ymd": ("%Y%m%d", "%y %m %d"), "dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y")}
-
-
-def seconds(text: str, order: str) -> float | None:
-    """None if `text` is no date or time. `order` decides where the spelling does not."""
-    text = text.strip()
-    if len(text) > 60:
-        return None
-    time = _TIME.search(f"0:{text}" if re.fullmatch(r"[0-9]+:[0-9]+\.[0-9]+", text) else text)  # minutes, seconds
-    if not time:
-        return _midnight(text, order)
-    hours, minutes, secs, half, sign, zone_hours, zone_minutes = time.groups()
-    midnight = _midnight(text[: time.start()], order) if time.start() else 0
-    hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
-    if midnight is None or (time.start() and hour > 24):
-        return None
-    zone = int(f"{sign}1") * (int(zone_hours) * 3600 + int(zone_minutes or 0) * 60) if sign else 0
-    return midnight + hour * 3600 + int(minutes) * 60 - zone + float((secs or "0").replace(",", "."))
-
-
-@lru_cache(maxsize=4096)
-def _midnight(text: str, order: str) -> int | None:
-    if not (_DATE_SHAPE.fullmatch(text) or (len(text) == 8 and text.isdigit())):
-        return None
-    words = _SEPARATORS.sub(" ", text)
-    for pattern in (*_ANY_ORDER, *_BY_ORDER[order]):
-        try:
-            date = datetime.strptime(words, pattern)
-        except ValueError:
-            continue
-        if "%y" not in pattern or date.year <= _LAST_SHORT_YEAR:
-            return (date - _EPOCH).days * DAY
-    return None
-
-
-def looks_like_date(text: str) -> bool:
-    return any(seconds(text, order) is not None for order in ORDERS)
-
-
-def likely_orders(texts: list[str]) -> list[str]:
-    """The orders that read the most of `texts`, keeping one of any that agree."""
-    readings = {order: tuple(seconds(text, order) for text in texts) for order in ORDERS}
-    if any(re.match(r"[0-9]{1,2}\.[0-9]{1,2}\.", text.strip()) for text in texts):
-        return ["dmy"]  # nobody writes the month first with dots
-    fewest = min(reading.count(None) for reading in readings.values())
-    return list({reading: order for order, reading in readings.items() if reading.count(None) == fewest}.values())
+UNITS = {"days": DAY, "seconds": 1}
+EPOCH = datetime(1970, 1, 1)
 
 
 def date_text(value: float, clock: str, decimals: int = 0) -> str:
     """The date that a count of "days" or "seconds" stands for."""
     try:
-        moment = _EPOCH + timedelta(seconds=round(value * (DAY if clock == "days" else 1), decimals))
+        moment = EPOCH + timedelta(seconds=round(value * UNITS[clock], decimals))
     except OverflowError:
         return f"{value:.6g}"
     return moment.isoformat(" ").removesuffix(" 00:00:00" if clock == "days" else "")
@@ -94,15 +33,11 @@ def on_clock(moments: Any, clock: str) -> Floats:
     """numpy's dates as counts of the clock's unit. Cast to float, they would count a unit of their own."""
     if not clock:
         raise InputError("x must be a number, since this data's x is not dates")
-    return np.asarray((moments - np.datetime64(0, "s")) / np.timedelta64(DAY if clock == "days" else 1, "s"))
+    return np.asarray((moments - np.datetime64(0, "s")) / np.timedelta64(UNITS[clock], "s"))
 
 
-def x_value(value: object, clock: str) -> float:
-    """A number, or on data with a `clock` also a date with the year first."""
+def x_number(value: object, clock: str) -> float:
+    """A number, or one of numpy's dates."""
     if isinstance(value, np.datetime64):
         return float(on_clock(np.asarray(value), clock))
-    if not clock or not (math.isnan(as_float(value)) or COMPACT.fullmatch(str(value))):
-        return real("x", value)
-    if (moment := seconds(str(value), "ymd")) is None:
-        raise InputError(f"x must be a date such as 2024-03-01, or a count of {clock}, not {shown(value)}")
-    return moment / (DAY if clock == "days" else 1)
+    return real("x", value)

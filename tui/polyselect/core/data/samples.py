@@ -11,14 +11,14 @@ import numpy as np
 
 from polyselect.core.checks import LARGEST, MAX_DEGREE, MAX_ROWS, SMALLEST, InputError, noise_level, whole
 from polyselect.core.data.clock import in_days_if_whole, on_clock
-from polyselect.core.numerics.arrays import Floats
+from polyselect.core.data.recipe import Recipe
+from polyselect.core.numerics.arrays import Bools, Floats, Ints
 from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.numerics.newton import rounding_level
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from polyselect.core.data.recipe import Recipe
 
 WEIGHT_RULES = {"1/x": 1, "1/x2": 2}  # the power of x
 
@@ -64,7 +64,9 @@ class Data:
         if isinstance(weights, str):
             weights = self._weights_by_rule(weights)
         self.weights = None if weights is None else _positive("weights", weights, self.n)
-        self.noise = 1.0 if sigma is not None else None if noise is None else noise_level(noise)
+        self.noise = None if noise is None else noise_level(noise)
+        if sigma is not None:
+            self.noise = 1.0  # in units of each sample's own
         self.recipe, self.labels = recipe, labels
         self._ladders: list[Ladder] = []  # shared with the copies that `with_noise` makes
         spread = float(self.y.max() - self.y.min())
@@ -85,6 +87,14 @@ class Data:
         other.noise = None if noise is None else noise_level(noise)
         return other
 
+    def subset(self, rows: Ints | Bools) -> Data:
+        """Some of the samples, with their noise and weights."""
+        x, y = self.x[rows], self.y[rows]
+        if self.sigma is not None:
+            return Data(x, y, sigma=self.sigma[rows], labels=self.labels)
+        weights = self.weight_rule or (None if self.weights is None else self.weights[rows])
+        return Data(x, y, noise=self.noise, weights=weights, labels=self.labels)
+
     def _weights_by_rule(self, rule: str) -> Floats:
         if rule not in WEIGHT_RULES:
             raise InputError(f"weights must be numbers, {' or '.join(WEIGHT_RULES)}, not {rule!r}")
@@ -96,6 +106,12 @@ class Data:
     @property
     def true_degree(self) -> int | None:
         return self.recipe.truth.degree if self.recipe else None
+
+    @property
+    def weighting(self) -> dict[str, Floats]:
+        """The column of sigma or of weights, if there is one, by that name."""
+        columns = {"sigma": self.sigma, "weights": self.weights}
+        return {name: column for name, column in columns.items() if column is not None}
 
     @cached_property
     def root_weights(self) -> Floats | None:
@@ -147,8 +163,10 @@ class Data:
         try:
             return whole("degree", value, 0, self.max_degree)
         except InputError as error:
-            distinct = f"there {'is 1' if self.distinct == 1 else f'are {self.distinct:,}'} distinct x"
-            raise InputError(f"{error} ({'the limit' if self.distinct > MAX_DEGREE else distinct})") from None
+            if self.distinct > MAX_DEGREE:
+                raise InputError(f"{error} (the limit)") from None
+            count = "is 1" if self.distinct == 1 else f"are {self.distinct}"
+            raise InputError(f"{error} (there {count} distinct x)") from None
 
     def ladder(self, degree: int) -> Ladder:
         """The fits up to at least `degree`. Asking for more rebuilds it with room to spare."""
@@ -163,15 +181,6 @@ class Data:
         """The sums of penalties for degrees 0 to `degree`, with 0 for what is only rounding."""
         rss = self.ladder(degree).rss[: degree + 1]
         return np.where(rss > self.rounding_rss, rss, 0.0)
-
-    def excess_scatter(self, degree: int) -> float | None:
-        """How many times the known noise the residuals are, if chance cannot explain it (p < 0.001)."""
-        freedom = self.n - degree - 1
-        if not self.known_noise or not freedom:
-            return None
-        ratio, spread = math.sqrt(self.rss(degree)[-1] / freedom) / self.known_noise, 2 / (9 * freedom)
-        unlikely = ratio ** (2 / 3) > 1 - spread + 3.09 * math.sqrt(spread)  # χ² by Wilson and Hilferty
-        return ratio if unlikely and ratio > 1.1 else None
 
     def variance_factor(self, x: Floats) -> Floats:
         """The variance of a new measurement at `x`, in units of the noise variance."""

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from polyselect.core.checks import MAX_SEED, InputError, whole
-from polyselect.core.data.clock import on_clock
 from polyselect.core.data.generation import fresh_sample
 from polyselect.core.data.samples import Data
+from polyselect.core.models.candidates import EXACT, FULL_LEVERAGE, NO_RESIDUALS, Candidates
+from polyselect.core.models.curve import Curve
 from polyselect.core.models.intervals import Prediction, Solution, predict, solve
-from polyselect.core.numerics.arrays import BLOCK, Floats, blocks, finite
+from polyselect.core.numerics.arrays import Floats, finite
 from polyselect.core.numerics.distributions import NORMAL_QUANTILE, t_quantile
 from polyselect.core.numerics.powers import Powers
-from polyselect.core.selection.criteria import CRITERIA, NO_RESIDUALS, Evidence
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
 BEYOND_FLOATS = "too large or too small for floating point"
+CONSTANT_Y = "y is constant"
+_SCORES = ("log_likelihood", "aic", "bic", "aicc", "loo_mse", "p_value")
 
 
 class Validation(NamedTuple):
@@ -32,74 +31,60 @@ class Validation(NamedTuple):
     data: Data
 
 
-class Fit:
+class Fit(Curve):
     """A least-squares polynomial. Call it to evaluate it. A statistic that is undefined is None: see `why`."""
 
     def __init__(self, data: Data, degree: int) -> None:
-        self.data, self.n = data, data.n
-        self.degree = data.checked_degree(degree)
-        self.ladder = data.ladder(self.degree)
-        self._evidence = Evidence.of(data, self.degree)
-        self._newton = self.ladder.coefficients(self.degree)
-        self.rss = float(self._evidence.rss[-1])
+        super().__init__(data, degree)
+        self._candidates = Candidates.of(data, self.degree)
+        self.rss = float(self._candidates.rss[-1])
         self.freedom = self.n - self.degree - 1
 
     def __repr__(self) -> str:
         return f"<Fit: degree {self.degree}, rss {self.rss:.6g}>"
 
-    def __call__(self, x: ArrayLike) -> Any:
-        values = np.asarray(x)
-        values = on_clock(values, self.data.labels.clock) if values.dtype.kind == "M" else np.asarray(values, float)
-        return self.ladder.offset + self.deviation(values)[()]
-
-    def deviation(self, x: Floats) -> Floats:
-        """The curve minus `ladder.offset`, which keeps the digits that a large offset would round away."""
-        flat = x.ravel()
-        values = np.empty(len(flat))
-        for rows in blocks(len(flat), 8 * BLOCK):
-            values[rows] = self.ladder.basis.combine(self._newton, flat[rows])
-        return values.reshape(x.shape)
-
     @property
     def exact(self) -> bool:
         return not self.rss and self.degree < self.data.distinct - 1 and not self.data.known_noise
 
-    def score(self, criterion: str) -> float | None:
-        return finite(CRITERIA[criterion].scores(self._evidence)[-1])
-
     def why(self, statistic: str) -> str:
         """Why the statistic of this name is None."""
-        key = {"loo_mse": "loo", "p_value": "f", "log_likelihood": "aic"}.get(statistic, statistic)
-        if key in CRITERIA:
-            return "exact" if self.exact else CRITERIA[key].why_undefined(self._evidence, self.degree)
-        if statistic.endswith("r_squared") and not self._evidence.rss[0]:
-            return "y is constant"
+        if statistic in _SCORES and self.exact:
+            return EXACT
+        if statistic == "loo_mse":
+            return FULL_LEVERAGE
+        if statistic == "p_value":
+            return self._candidates.why_no_p_value(self.degree)
+        if statistic in _SCORES:
+            return self._candidates.why_no_likelihood(self.degree)
+        if statistic in ("r_squared", "adjusted_r_squared") and not self._candidates.rss[0]:
+            return CONSTANT_Y
         return BEYOND_FLOATS if statistic == "coefficients" or self.freedom else NO_RESIDUALS
 
     @property
     def log_likelihood(self) -> float | None:
-        return finite(-self._evidence.deviance()[-1] / 2)
+        return finite(-self._candidates.deviance()[-1] / 2)
 
     @property
     def aic(self) -> float | None:
-        return self.score("aic")
+        return finite(self._candidates.aic()[-1])
 
     @property
     def bic(self) -> float | None:
-        return self.score("bic")
+        return finite(self._candidates.bic()[-1])
 
     @property
     def aicc(self) -> float | None:
-        return self.score("aicc")
+        return finite(self._candidates.aicc()[-1])
 
     @property
     def loo_mse(self) -> float | None:
-        return self.score("loo")
+        return finite(self._candidates.loo_mse()[-1])
 
     @property
     def p_value(self) -> float | None:
         """Of the F-test (χ² with known noise) against the degree below."""
-        return self.score("f")
+        return finite(self._candidates.p_values()[-1])
 
     @property
     def residual_sd(self) -> float | None:
@@ -107,7 +92,7 @@ class Fit:
 
     @property
     def r_squared(self) -> float | None:
-        total = float(self._evidence.rss[0])
+        total = float(self._candidates.rss[0])
         return 1 - self.rss / total if total else None
 
     @property
@@ -166,9 +151,8 @@ class Fit:
         return NORMAL_QUANTILE if self.data.known_noise else t_quantile(self.freedom)
 
     def half_widths(self, x: Floats) -> tuple[Floats, Floats]:
-        """Of the 95% confidence and prediction bands; nan where there is none."""
         if self.noise is None:
-            return (np.full_like(x, np.nan),) * 2
+            return np.full_like(x, np.nan), np.full_like(x, np.nan)
         with np.errstate(over="ignore", invalid="ignore"):
             leverage = (self.ladder.orthonormal(x, self.degree) ** 2).sum(axis=0)
             width = self._quantile * self.noise
@@ -196,8 +180,3 @@ class Fit:
             errors = fresh.y - self(fresh.x)
             rss = errors @ errors
         return Validation(seed, 0.0 if rss <= fresh.rounding_rss else finite(rss), fresh)
-
-
-def fit(data: Data, degree: int) -> Fit:
-    """Fit a polynomial of `degree` by least squares."""
-    return Fit(data, degree)

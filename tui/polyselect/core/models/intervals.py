@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from polyselect.core.checks import InputError, real
-from polyselect.core.data.clock import x_value
+from polyselect.core.data.clock import x_number
+from polyselect.core.models.curve import Curve
 from polyselect.core.numerics.arrays import Bools, Floats, finite
 from polyselect.core.numerics.newton import EPSILON
-
-if TYPE_CHECKING:
-    from polyselect.core.models.fit import Fit
 
 Interval = tuple[float | None, float | None]
 
@@ -35,8 +33,8 @@ class Solution(NamedTuple):
     extrapolation: bool
 
 
-def predict(fit: Fit, x: float | str) -> Prediction:
-    x = x_value(x, fit.data.labels.clock)
+def predict(fit: Curve, x: float | str) -> Prediction:
+    x = x_number(x, fit.data.labels.clock)
     y = float(fit(x))
     confidence, prediction = (
         (y - half, y + half) if finite(y + half) is not None else None
@@ -46,7 +44,7 @@ def predict(fit: Fit, x: float | str) -> Prediction:
     return Prediction(x, finite(y), confidence, prediction, not low <= x <= high)
 
 
-def solve(fit: Fit, y: float | str) -> list[Solution]:
+def solve(fit: Curve, y: float | str) -> list[Solution]:
     """The interval is the stretch around each solution over which the prediction band contains `y`."""
     y = real("y", y)
     if fit.degree == 0 or not fit.data.rss(0)[0]:
@@ -87,7 +85,7 @@ def solve(fit: Fit, y: float | str) -> list[Solution]:
     ]
 
 
-def _search_grid(fit: Fit) -> Floats:
+def _search_grid(fit: Curve) -> Floats:
     """Dense over the data, ever wider beyond it, and with the turning points, so that no root hides in a gap."""
     low, high = fit.data.x_range
     span = high - low

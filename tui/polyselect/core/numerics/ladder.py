@@ -87,6 +87,10 @@ class Ladder:
         with np.errstate(over="ignore", invalid="ignore"):
             return np.asarray(self.inverse[: degree + 1, : degree + 1].T @ self.basis.at(x, degree))
 
+    def project(self, values: Floats) -> Floats:
+        """The orthonormal coefficients of other values at the same x. Not for weighted data."""
+        return np.asarray(sum(self.orthonormal(self.x[rows], self.top) @ values[rows] for rows in blocks(len(self.x))))
+
     def precise_residuals(self, coefficients: Floats, rows: slice) -> tuple[list[doubled.Pair], doubled.Pair]:
         """The basis and the residuals of `coefficients` on `rows`, in double-double."""
         basis = list(doubled.basis_rows(self.basis, self.x[rows], len(coefficients) - 1))

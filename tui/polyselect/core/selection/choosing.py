@@ -1,4 +1,4 @@
-"""Choosing a degree by one criterion, and the trace that shows how."""
+"""Choosing a degree by one criterion, with the steps that led to it."""
 
 from __future__ import annotations
 
@@ -10,22 +10,16 @@ import numpy as np
 
 from polyselect.core.checks import MAX_DEGREE, MAX_POINTS, one_of, whole
 from polyselect.core.data.samples import Data
+from polyselect.core.models.candidates import EXACT, Candidates
+from polyselect.core.models.findings import Finding, Kind
+from polyselect.core.models.misfit import excess_scatter
 from polyselect.core.numerics.arrays import Floats
-from polyselect.core.selection.criteria import (
-    CRITERIA,
-    SEARCHES,
-    USUAL_HIGHEST,
-    Criterion,
-    Evidence,
-    criterion_named,
-    default_criterion,
-    default_search,
-    winner,
-)
+from polyselect.core.selection.criterion import Criterion, Scale
+from polyselect.core.selection.registry import CRITERIA, criterion_named, default_criterion
+from polyselect.core.selection.searches import SEARCHES, USUAL_HIGHEST, default_search, winner
 
 DECISIVE = 10.0  # on the scale of AIC
 DECISIVE_P = 0.0005  # the tail of a step that gains as much
-_NOISE_LOST = "The noise is smaller than the rounding of y, so it counts as unknown."
 
 
 class Step(NamedTuple):
@@ -38,7 +32,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Selection:
-    """The answer (`degree`) and how it was reached. Printing it gives the trace."""
+    """The answer (`degree`) and how it was reached."""
 
     n: int
     criterion: str
@@ -48,89 +42,75 @@ class Selection:
     true_degree: int | None
     steps: tuple[Step, ...]
     look_ahead: Step | None
-    notes: tuple[str, ...]
+    caveats: tuple[Finding, ...]
     scores: Floats  # of all degrees up to the highest, nan where there is none
 
     @property
-    def name(self) -> str:
-        return CRITERIA[self.criterion].name
+    def rule(self) -> Criterion:
+        return CRITERIA[self.criterion]
 
     @property
     def exact(self) -> bool:
-        return self.steps[-1].reason == "exact"
+        return self.steps[-1].reason == EXACT
 
     def __repr__(self) -> str:
-        return f"<Selection: {self.name} chooses degree {self.degree}>"
+        return f"<Selection: {self.rule.name} chooses degree {self.degree}>"
 
-    def __str__(self) -> str:
-        return "\n".join([*map(self.step_line, self.steps), *self.closing_lines()])
-
-    def step_line(self, step: Step) -> str:
-        return f"Degree: {step.degree} {self.name}: {self._score_text(step)}: {step.verdict}"
-
-    def closing_lines(self) -> list[str]:
-        lines = [f"{self.name} deems the answer DEGREE {self.degree}"]
-        if self.true_degree is not None:
-            lines.append(f"RECALL: The polynomial that generated the data had DEGREE {self.true_degree}")
-        if later := self.look_ahead:
-            lines.append(f"LOOK AHEAD: DEGREE {later.degree} is far better, with {self.name} {self._score_text(later)}")
-        return lines
-
-    def _score_text(self, step: Step) -> str:
-        scale = CRITERIA[self.criterion].scale
-        if step.score is not None:
-            return ("p = " if scale == "p" else "") + score_text(step.score, scale)
-        if step.reason == "exact":
-            return "exact"
-        return "no test" if scale == "p" and step.degree == 0 else f"undefined ({step.reason})"
-
-
-def score_text(score: float, scale: str = "deviance") -> str:
-    if scale == "p":
-        return f"{score:.4g}" if score > 1e-300 else "0 (under 1e-300)"
-    return f"{score:.4f}" if scale == "deviance" and abs(score) < 1e10 else f"{score:.6g}"
+    def runner_up(self) -> tuple[int, float] | None:
+        """The best other degree, and the answer's lead over it on the scale of AIC. Not for p-values."""
+        behind = self.rule.behind(self.scores, self.n)
+        rivals = [degree for degree in np.flatnonzero(np.isfinite(behind)).tolist() if degree != self.degree]
+        if not rivals or not np.isfinite(behind[self.degree]):
+            return None
+        rival = min(rivals, key=lambda degree: behind[degree])
+        return rival, float(behind[rival] - behind[self.degree])
 
 
 def select(
     data: Data, criterion: str | None = None, search: str | None = None, max_degree: int | None = None
 ) -> Selection:
-    """Choose a degree. The defaults depend on whether the data is generated or measured, and on n."""
     rule = criterion_named(default_criterion(data) if criterion is None else criterion)
     search = one_of("search", default_search(bool(data.recipe)) if search is None else search, SEARCHES)
     if max_degree is not None:
         max_degree = whole("the highest degree", max_degree, 0, MAX_DEGREE)
     highest, reach = rule.highest(search, data.n, data.distinct, bool(data.known_noise), max_degree)
     exact = _exact_degree(data, max_degree)
-    while True:
-        evidence = Evidence.of(data, highest if exact is None else exact)
-        scores = rule.scores(evidence)
+    while exact is None:
+        candidates = Candidates.of(data, highest)
+        scores = rule.scores(candidates)
         better = rule.improvements(scores, search)
         degree = int(winner(better, search))
-        if exact is not None or degree < highest or highest == reach:
-            break
+        if degree < highest or highest == reach:
+            steps = _steps(rule, candidates, scores, better.tolist())
+            return _scored(data, rule, search, degree, steps, scores, max_degree)
         highest = min(reach, 2 * highest)
         exact = _exact_degree(data, highest)
+    return _exactly(data, rule, search, exact)
 
-    steps = _steps(rule, evidence, scores, better.tolist())
-    if exact is not None:
-        steps[exact] = Step(exact, 0.0, None, "BETTER" if exact else "BASELINE", "exact")
-        scores[exact] = np.nan
-        notes = (_NOISE_LOST,) * bool(data.noise)
-        return Selection(data.n, rule.key, search, exact, exact, data.true_degree, tuple(steps), None, notes, scores)
-    best = degree if search == "all" else int(rule.answers(scores, "all"))
-    ahead = _look_ahead(rule, scores, degree, data.n) if search == "first-worse" else None
+
+def _scored(
+    data: Data, rule: Criterion, search: str, degree: int, steps: list[Step], scores: Floats, max_degree: int | None
+) -> Selection:
+    caveats = tuple(_caveats(data, steps, degree, max_degree))
+    best, look_ahead = degree, None
+    if search == "first-worse":
+        best = int(rule.answers(scores, "all"))
+        if (ahead := _look_ahead(rule, scores, degree, data.n)) is not None:
+            look_ahead = steps[ahead]
+        steps = steps[: degree + 2]
     return Selection(
-        data.n,
-        rule.key,
-        search,
-        degree,
-        best,
-        data.true_degree,
-        tuple(steps if search == "all" else steps[: degree + 2]),
-        None if ahead is None else steps[ahead],
-        tuple(_notes(data, steps, degree, max_degree)),
-        scores,
+        data.n, rule.key, search, degree, best, data.true_degree, tuple(steps), look_ahead, caveats, scores
     )
+
+
+def _exactly(data: Data, rule: Criterion, search: str, degree: int) -> Selection:
+    candidates = Candidates.of(data, degree)
+    scores = rule.scores(candidates).copy()
+    steps = _steps(rule, candidates, scores, rule.improvements(scores, search).tolist())
+    steps[degree] = Step(degree, 0.0, None, "BETTER" if degree else "BASELINE", EXACT)
+    scores[degree] = np.nan
+    caveats = (Finding(Kind.NOISE_LOST),) if data.noise else ()
+    return Selection(data.n, rule.key, search, degree, degree, data.true_degree, tuple(steps), None, caveats, scores)
 
 
 def _exact_degree(data: Data, max_degree: int | None) -> int | None:
@@ -144,44 +124,40 @@ def _exact_degree(data: Data, max_degree: int | None) -> int | None:
     return None if rss[-1] else int(rss.argmin())
 
 
-def _steps(rule: Criterion, evidence: Evidence, scores: Floats, better: list[bool]) -> list[Step]:
+def _steps(rule: Criterion, candidates: Candidates, scores: Floats, better: list[bool]) -> list[Step]:
     verdicts = ["BASELINE", *["BETTER" if improved else "WORSE" for improved in better]]
-    return [
-        Step(degree, rss, score, verdict)
-        if math.isfinite(score)
-        else Step(degree, rss, None, verdict, rule.why_undefined(evidence, degree))
-        for degree, (rss, score, verdict) in enumerate(
-            zip(evidence.rss.tolist(), scores.tolist(), verdicts, strict=True)
-        )
-    ]
+    steps = []
+    for degree, (rss, score) in enumerate(zip(candidates.rss.tolist(), scores.tolist(), strict=True)):
+        if math.isfinite(score):
+            steps.append(Step(degree, rss, score, verdicts[degree]))
+        else:
+            steps.append(Step(degree, rss, None, verdicts[degree], rule.why_undefined(candidates, degree)))
+    return steps
 
 
 def _look_ahead(rule: Criterion, scores: Floats, answer: int, n: int) -> int | None:
     """A later degree that beats the answer decisively."""
-    if rule.scale == "p":
+    if rule.scale is Scale.P_VALUE:
         last = int(winner(scores[1:] < DECISIVE_P, "all"))
         return last if last > answer else None
     behind = rule.behind(scores, n)
     return int(np.nanargmin(behind)) if behind[answer] > DECISIVE else None
 
 
-def _notes(data: Data, steps: list[Step], degree: int, max_degree: int | None) -> list[str]:
-    notes = []
+def _caveats(data: Data, steps: list[Step], degree: int, max_degree: int | None) -> list[Finding]:
+    caveats = []
     highest = len(steps) - 1
     if max_degree is not None and max_degree > highest:
-        notes.append(f"{data.distinct} distinct x values allow no degree above {highest}.")
+        caveats.append(Finding(Kind.DEGREE_LIMIT, {"distinct": data.distinct, "highest": highest}))
     if data.noise and not data.known_noise:
-        notes.append(_NOISE_LOST)
+        caveats.append(Finding(Kind.NOISE_LOST))
     generous = min(data.n // 2, max(highest, min(USUAL_HIGHEST, data.max_degree)))
-    if not data.recipe and (ratio := data.excess_scatter(generous)):
-        notes.append(
-            f"Even at degree {generous} the scatter is {ratio:.2g} times the stated noise. Unless the degree is "
-            "higher still, that noise is too small, which makes high degrees win: try estimating it."
-        )
-    rivals = [step for step in steps[degree + 1 :] if step.score is not None]
+    if not data.recipe and (ratio := excess_scatter(data, generous)):
+        caveats.append(Finding(Kind.NOISE_TOO_SMALL, {"degree": generous, "ratio": ratio}))
     if degree == highest > 0:
-        notes.append(f"Degree {degree} is the highest tried, so a higher one might be better still.")
+        caveats.append(Finding(Kind.HIGHEST_TRIED, {"degree": degree}))
+    has_rival = any(step.score is not None for step in steps[degree + 1 :])
     capped = degree == highest and highest in (max_degree, USUAL_HIGHEST, MAX_DEGREE)
-    if (not rivals and not capped) or (data.true_degree or 0) >= data.distinct:
-        notes.append(f"There are too few points ({data.distinct} distinct x) to tell the degrees apart.")
-    return notes
+    if not (has_rival or capped) or (data.true_degree or 0) >= data.distinct:
+        caveats.append(Finding(Kind.FEW_POINTS, {"distinct": data.distinct}))
+    return caveats

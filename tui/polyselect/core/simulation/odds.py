@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from polyselect.core.checks import InputError, one_of
+from polyselect.core.data.noise import NOISE_KINDS, PLAIN
 from polyselect.core.data.samples import Data
-from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.arrays import Floats, blocks
 from polyselect.core.numerics.distributions import normal_tail
 from polyselect.core.numerics.ladder import Ladder
-from polyselect.core.selection.criteria import CRITERIA, SEARCHES
-from polyselect.core.simulation.experiments import Draws, Rules, depth_needed, simulated_answers
+from polyselect.core.selection.criterion import Criterion
+from polyselect.core.selection.registry import CRITERIA
+from polyselect.core.selection.searches import SEARCHES
+from polyselect.core.simulation.experiments import Rules, Setup
+from polyselect.core.simulation.simulators import simulators
 
 SIMULATIONS = 4000
 
@@ -27,26 +30,29 @@ class Odds(NamedTuple):
 
 
 def odds(data: Data, search: str = "first-worse") -> Odds:
-    """Over fresh noise at the same x. Exact for `first-worse` with known noise, otherwise simulated."""
+    """Over fresh noise at the same x. Exact for `first-worse` with known plain noise, otherwise simulated."""
     search = one_of("search", search, SEARCHES)
     if not data.recipe:
         raise InputError("odds need a known truth, and measured data has none")
-    truth, n, noise = data.recipe.truth, data.n, data.recipe.noise
-    if noise**2 * n <= data.rounding_rss:
+    truth, noise, kind = data.recipe.truth, data.recipe.noise, NOISE_KINDS[data.recipe.noise_kind]
+    if (degree := truth.degree) is None:
+        raise InputError("odds need a true degree, and this truth is not a polynomial")
+    if noise**2 * data.n <= data.rounding_rss:
         noise = 0.0
-    rules = Rules(search, estimate_noise=not data.known_noise)
-    penalties = {key: criterion.penalty(n) for key, criterion in CRITERIA.items() if criterion.penalty}
-    if truth.degree >= data.distinct or rules.exact(n, noise, truth.degree):
-        return Odds(truth.degree, search, "exact", dict.fromkeys(penalties, float(truth.degree < data.distinct)))
-    signal = Ladder(data.x, truth(data.x), truth.degree, refine=False).z
-    if search == "first-worse" and data.known_noise == noise:
-        sizes = signal[1:] / noise
-        chances = {key: _first_worse(sizes, cost, truth.degree < data.max_degree) for key, cost in penalties.items()}
-        return Odds(truth.degree, search, "exact", chances)
-    evidence = _fixed_draws(n, depth_needed(rules, n, truth.degree)).evidence(signal[:, None], noise, True)
-    evidence = evidence._replace(noise=data.known_noise)
-    answers = {key: simulated_answers(evidence, CRITERIA[key], rules, noise, truth.degree) for key in penalties}
-    return Odds(truth.degree, search, "simulated", {k: float(np.mean(a == truth.degree)) for k, a in answers.items()})
+    rules = Rules(search, estimate_noise=not data.known_noise, stated_noise=data.known_noise)
+    penalties = {key: criterion.penalty(data.n) for key, criterion in CRITERIA.items() if criterion.penalty}
+    if degree >= data.distinct:
+        return Odds(degree, search, "exact", dict.fromkeys(penalties, 0.0))
+    if rules.exact(data.n, noise, truth):
+        return Odds(degree, search, "exact", dict.fromkeys(penalties, 1.0))
+    if search == "first-worse" and kind is PLAIN and data.known_noise == noise:
+        sizes = Ladder(data.x, truth(data.x), degree, refine=False).z[1:] / noise
+        chances = {key: _first_worse(sizes, cost, degree < data.max_degree) for key, cost in penalties.items()}
+        return Odds(degree, search, "exact", chances)
+    # The same draws each time, so that the odds move smoothly with a point.
+    setup = Setup(data.n, data.x, kind, (truth,), rules, seed=0)
+    criteria = [CRITERIA[key] for key in penalties]
+    return Odds(degree, search, "simulated", _simulated(setup, criteria, noise))
 
 
 def _first_worse(sizes: Floats, penalty: float, can_overshoot: bool) -> float:
@@ -56,9 +62,11 @@ def _first_worse(sizes: Floats, penalty: float, can_overshoot: bool) -> float:
     return float(better[:-1].prod() * (1 - better[-1] if can_overshoot else 1))
 
 
-@lru_cache(maxsize=1)
-def _fixed_draws(n: int, depth: int) -> Draws:
-    """The same draws each time, so that the odds move smoothly with a point."""
-    draws = Draws([0, n], n, depth)
-    draws.advance(SIMULATIONS)
-    return draws
+def _simulated(setup: Setup, criteria: list[Criterion], noise: float) -> dict[str, float]:
+    (truth,), right = setup.truths, {criterion.key: 0 for criterion in criteria}
+    for simulator in simulators(setup, criteria):
+        for batch in blocks(SIMULATIONS, simulator.batch):
+            simulator.advance(batch.stop - batch.start)
+            for key, answers in simulator.answers(truth, noise).items():
+                right[key] += int(np.count_nonzero(answers == truth.degree))
+    return {key: count / SIMULATIONS for key, count in right.items()}

@@ -8,15 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from polyselect.core.checks import MAX_DEGREE, InputError, whole
-from polyselect.core.data.generation import draw_x
+from polyselect.core.data.noise import NOISE_KINDS, PLAIN
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
+from polyselect.core.data.spacings import draw_x
 from polyselect.core.data.truths import quadrature
 from polyselect.core.numerics.arrays import Floats, finite
 from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.numerics.newton import Basis
 from polyselect.core.progress import stage
-from polyselect.core.selection.criteria import USUAL_HIGHEST
+from polyselect.core.selection.searches import USUAL_HIGHEST
 
 CURVES_KEPT = 20
 MAX_COUNT = 10_000
@@ -58,37 +59,44 @@ class Repeats:
 def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = None) -> Repeats:
     """Refit degrees 0 to `max_degree` on `count` fresh data sets like `data`: 200, or fewer when n is large.
 
-    Only x is simulated. The noise's share of the variance is exact for each x, so an unbiased fit shows bias 0.
+    The bias comes from fits to the truth alone, so an unbiased fit shows 0. Plain noise's share of the variance is
+    exact for each x; other kinds are drawn.
     """
     recipe = _recipe_of(data)
     top = min(whole("the highest degree", max_degree, 0, MAX_DEGREE), recipe.n - 1)
     count = max(10, min(200, 2_000_000 // recipe.n)) if count is None else whole("repeats", count, 2, MAX_COUNT)
     truth, stream = recipe.truth, np.random.RandomState([recipe.seed, 0, _STREAM])
-    grid, weights = quadrature(max(top, truth.degree))
-    target = truth(grid)
+    grid, weights = quadrature(truth, top)
+    target, kind = truth(grid), NOISE_KINDS[recipe.noise_kind]
     mean_miss = np.zeros((top + 1, len(grid)))
     expected, realised = np.empty((2, count, top + 1))
     fits: list[_Fit] = []
+    noise: Floats
     for index in range(count):
         with stage(index, count), np.errstate(over="ignore", invalid="ignore"):
-            if not index or recipe.spacing == "random":
+            if not index or recipe.spacing != "even":
                 x = draw_x(stream, recipe.n, recipe.spacing)
                 ladder = Ladder(x, truth(x), top, refine=False)
                 q, signal = ladder.orthonormal(grid, top), ladder.z.copy()
-                signal[truth.degree + 1 :] = 0
                 miss = np.cumsum(q * signal[:, None], axis=0) + (ladder.offset - target)
-                miss[truth.degree :] = 0
-            noise = recipe.noise * stream.standard_normal(top + 1)
+                if truth.degree is not None:  # all that is left from there up is rounding
+                    signal[truth.degree + 1 :] = miss[truth.degree :] = 0
+            if kind is PLAIN:
+                noise = recipe.noise * stream.standard_normal(top + 1)
+            else:
+                noise = recipe.noise * ladder.project(kind.draw(stream, x))
             mean_miss += miss / count
-            expected[index] = miss**2 @ weights + recipe.noise**2 * np.cumsum(q**2 @ weights)
-            realised[index] = (miss + np.cumsum(q * noise[:, None], axis=0)) ** 2 @ weights
+            strayed = np.cumsum(q * noise[:, None], axis=0)
+            scatter = recipe.noise**2 * np.cumsum(q**2 @ weights) if kind is PLAIN else strayed**2 @ weights
+            expected[index] = miss**2 @ weights + scatter
+            realised[index] = (miss + strayed) ** 2 @ weights
             if index < CURVES_KEPT:
                 fits.append((ladder.basis, ladder.inverse, signal + noise, ladder.offset))
     with np.errstate(over="ignore", invalid="ignore"):
         bias2, mean = mean_miss**2 @ weights, expected.mean(axis=0)
         variance = np.where(mean - bias2 <= 1e-13 * mean, 0, mean - bias2)
         unstable = ~(expected.max(axis=0) <= max(0.2, 4 / count) * count * mean)
-        floor = recipe.noise**2
+        floor = _noise_floor(recipe)
         columns = zip(bias2, variance, mean + floor, np.median(realised, axis=0) + floor, unstable, strict=True)
     parts = [
         ErrorParts(degree, finite(bias), finite(spread), floor, finite(total), finite(median), bool(wild))
@@ -100,10 +108,14 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
 def fresh_errors(data: Data, top: int) -> Floats:
     """For degrees 0 to `top`, this data's fit's expected squared error on a new point."""
     recipe, ladder = _recipe_of(data), data.ladder(top)
-    grid, weights = quadrature(max(top, recipe.truth.degree))
+    grid, weights = quadrature(recipe.truth, top)
     with np.errstate(over="ignore", invalid="ignore"):
         curves = np.cumsum(ladder.orthonormal(grid, top) * ladder.z[: top + 1, None], axis=0)
-        return np.asarray((curves + (ladder.offset - recipe.truth(grid))) ** 2 @ weights + recipe.noise**2)
+        return np.asarray((curves + (ladder.offset - recipe.truth(grid))) ** 2 @ weights + _noise_floor(recipe))
+
+
+def _noise_floor(recipe: Recipe) -> float:
+    return recipe.noise**2 * NOISE_KINDS[recipe.noise_kind].mean_square
 
 
 def _recipe_of(data: Data) -> Recipe:

@@ -13,14 +13,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from polyselect.core.checks import InputError, whole
+from msgspec import Struct
+
+from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.store import records
-from polyselect.files.store.documents import opened
+from polyselect.files.store.documents import Format
 from polyselect.lab.history import History
 
 INTERVAL = 0.3  # seconds between writes, at least
 RETRY = 3.0
+
+
+class _Work(Struct):
+    current: int
+    states: list[records.State]
+
+
+_FORMAT = Format("work", _Work, (records.with_preparation,))
 
 
 def folder() -> Path:
@@ -37,10 +47,11 @@ def stored() -> list[Path]:
 
 
 def read(path: Path) -> History:
-    with opened(disk.read_bytes(path), "work", path) as fields:
-        labs = records.labs_in(path, fields["states"])
-        current = whole("the current state", fields["current"], 0, len(labs) - 1)
-        return History(labs[current], tuple(labs[:current]), tuple(labs[current + 1 :]))
+    work = _FORMAT.decode(disk.read_bytes(path), path)
+    labs, current = records.labs_in(path, work.states), work.current
+    if not 0 <= current < len(labs):
+        raise InputError(f"{path} is damaged: it has no current state")
+    return History(labs[current], tuple(labs[:current]), tuple(labs[current + 1 :]))
 
 
 def discard(path: Path) -> None:
@@ -65,7 +76,7 @@ def _lock(path: Path) -> IO[bytes] | None:
 class Autosave:
     """Writes on its own thread, so a slow disk never delays a key. `report` gets each new problem, or None."""
 
-    def __init__(self, report: Callable[[str | None], None]) -> None:
+    def __init__(self, report: Callable[[str | None], object]) -> None:
         self._report = report
         self.path: Path | None = None
         self._lock: IO[bytes] | None = None
@@ -119,8 +130,8 @@ class Autosave:
             disk.make_folder(folder())
             self.path = records.new_path(folder())
         self._lock = self._lock or _lock(self.path)
-        labs = (*history.past, history.lab, *history.future)
-        records.write(self.path, "work", labs, {"current": len(history.past)})
+        states = records.states_of(self.path, (*history.past, history.lab, *history.future))
+        records.write(self.path, _FORMAT.encode(_Work(len(history.past), states)), states)
         if shelve:
             self._release()
 

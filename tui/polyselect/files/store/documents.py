@@ -2,44 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
-import orjson
+import msgspec
 
 from polyselect.core.checks import InputError
 
-VERSION = 1
+T = TypeVar("T", bound=msgspec.Struct)
+Migration = Callable[[dict[str, Any]], None]
 
 
-def envelope(kind: str, fields: dict[str, Any]) -> bytes:
-    return orjson.dumps({"format": f"polyselect {kind}", "version": VERSION, **fields}, default=list)
+@dataclass(frozen=True)
+class Format(Generic[T]):
+    kind: str
+    schema: type[T]
+    migrations: tuple[Migration, ...] = ()  # the first turns the fields of version 1 into those of 2, and so on
+    unparsed: Collection[str] = ()  # fields that may be long, and stay `msgspec.Raw`
+
+    @property
+    def version(self) -> int:
+        return 1 + len(self.migrations)
+
+    def encode(self, document: T) -> bytes:
+        envelope = {"format": f"polyselect {self.kind}", "version": self.version}
+        return msgspec.json.encode(envelope | msgspec.to_builtins(document))
+
+    def decode(self, raw: bytes, name: object) -> T:
+        try:
+            parts = msgspec.json.decode(raw.removeprefix(BOM_UTF8), type=dict[str, msgspec.Raw])
+            fields = {key: part if key in self.unparsed else msgspec.json.decode(part) for key, part in parts.items()}
+        except msgspec.ValidationError:
+            fields = {}
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{name} is damaged: it is not valid JSON ({error})") from None
+        if fields.get("format") != f"polyselect {self.kind}":
+            raise InputError(f"{name} is not a polyselect {self.kind} file")
+        version = fields.get("version")
+        if not isinstance(version, int) or version < 1:
+            raise InputError(f"{name} is damaged: it has no valid format version")
+        if version > self.version:
+            raise InputError(f"{name} is from a newer polyselect (format version {version}): upgrade to open it")
+        with damage_reported(name):
+            for migrate in self.migrations[version - 1 :]:
+                migrate(fields)
+            return msgspec.convert(fields, self.schema)
 
 
 @contextmanager
-def opened(raw: bytes, kind: str, name: object) -> Iterator[dict[str, Any]]:
-    """Parse a document. Whatever goes wrong while its fields are read is reported as damage."""
+def damage_reported(name: object) -> Iterator[None]:
+    """Around taking in what a stored file holds."""
     try:
-        fields = orjson.loads(raw.removeprefix(b"\xef\xbb\xbf"))
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"{name} is damaged: it is not valid JSON at line {error.lineno}") from None
-    if not isinstance(fields, dict) or fields.get("format") != f"polyselect {kind}":
-        raise InputError(f"{name} is not a polyselect {kind} file")
-    version = fields.get("version")
-    if isinstance(version, int) and version > VERSION:
-        raise InputError(f"{name} is from a newer polyselect (format version {version}): upgrade to open it")
-    try:
-        if version != VERSION:
-            raise ValueError("it has no valid format version")
-        yield fields
-    except KeyError as error:
-        raise InputError(f"{name} is damaged: the field {error} is missing") from None
-    except (TypeError, ValueError, AttributeError, IndexError) as error:
+        yield
+    except ValueError as error:  # msgspec's errors and InputError among them
         raise InputError(f"{name} is damaged: {error}") from None
-
-
-def typed(value: Any, kind: Any) -> Any:
-    if not isinstance(value, kind):
-        raise TypeError(f"unexpected value {str(value)[:40]!r}")
-    return value

@@ -5,12 +5,14 @@ from __future__ import annotations
 import getpass
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
 
 from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.store import records
-from polyselect.files.store.documents import opened, typed
+from polyselect.files.store.documents import Format
 from polyselect.lab.state import Lab
 
 
@@ -22,15 +24,24 @@ class Note(NamedTuple):
     path: Path
 
 
+class _StoredNote(Struct):
+    remark: str
+    question: str
+    position: int | float
+    states: Annotated[list[records.State], Meta(min_length=1, max_length=1)]
+
+
+_FORMAT = Format("note", _StoredNote, (records.with_preparation,))
+
+
 def add(lab: Lab, remark: str, question: str = "") -> None:
     path = records.new_path(disk.home() / "notebook")
     write(Note(lab, remark, question, int(path.stem.partition("-")[0], 16), path))
 
 
 def write(note: Note) -> None:
-    records.write(
-        note.path, "note", [note.lab], {"remark": note.remark, "question": note.question, "position": note.position}
-    )
+    states = records.states_of(note.path, [note.lab])
+    records.write(note.path, _FORMAT.encode(_StoredNote(note.remark, note.question, note.position, states)), states)
 
 
 def swap(first: Note, second: Note) -> None:
@@ -43,10 +54,9 @@ def read_all() -> tuple[list[Note], list[str]]:
     notes, problems = [], []
     for path in records.paths_in(disk.home() / "notebook"):
         try:
-            with opened(disk.read_bytes(path), "note", path) as fields:
-                (lab,) = records.labs_in(path, fields["states"])
-                remark, question = typed(fields["remark"], str), typed(fields["question"], str)
-                notes.append(Note(lab, remark, question, typed(fields["position"], int | float), path))
+            stored = _FORMAT.decode(disk.read_bytes(path), path)
+            (lab,) = records.labs_in(path, stored.states)
+            notes.append(Note(lab, stored.remark, stored.question, stored.position, path))
         except InputError as error:
             problems.append(str(error))
     return sorted(notes, key=lambda note: note.position), problems

@@ -4,20 +4,51 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
-from dataclasses import fields as fields_of
+from dataclasses import fields
 from os import urandom
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+
+import msgspec
+from msgspec import Meta, Struct
 
 from polyselect.core import checks
-from polyselect.core.data.recipe import Recipe
+from polyselect.core.checks import InputError
 from polyselect.core.data.samples import Data
-from polyselect.core.selection.criteria import CRITERIA, SEARCHES
+from polyselect.core.selection.registry import CRITERIA
+from polyselect.core.selection.searches import SEARCHES
 from polyselect.files import disk
-from polyselect.files.store.data_file import as_json, from_json
-from polyselect.files.store.documents import envelope, typed
-from polyselect.lab.state import STUDY_SIZES, VIEWS, Lab
-from polyselect.lab.window import Window
+from polyselect.files.store.data_file import StoredRecipe, as_json, from_json
+from polyselect.files.store.documents import damage_reported
+from polyselect.lab import study_grid
+from polyselect.lab.state import Lab
+
+
+class _Samples(Struct):
+    file: Annotated[str, Meta(pattern="^[0-9a-f]+$")]
+    noise: float | None
+    source: list[str]
+
+
+def _state_schema() -> type[Struct]:
+    """The fields of `Lab` itself, so that a new one cannot be left out."""
+    stored_as = get_type_hints(Lab) | {"recipe": StoredRecipe | None, "samples": _Samples | None}
+    defaults = vars(Lab()) | {"recipe": None}
+    return msgspec.defstruct(
+        "State", [(field.name, stored_as[field.name], defaults[field.name]) for field in fields(Lab)]
+    )
+
+
+if TYPE_CHECKING:
+    State = Any
+else:
+    State = _state_schema()
+
+
+def with_preparation(document: dict[str, Any]) -> None:
+    """Version 1 had `estimate_noise` in the state itself."""
+    states = msgspec.convert(document.get("states"), list[dict[str, Any]])
+    document["states"] = [state | {"preparation": {"estimate_noise": state.get("estimate_noise")}} for state in states]
 
 
 def new_path(folder: Path) -> Path:
@@ -30,22 +61,35 @@ def paths_in(folder: Path) -> list[Path]:
         return sorted(folder.glob("[!.]*.json"))
 
 
-def write(path: Path, kind: str, labs: Iterable[Lab], fields: dict[str, Any]) -> None:
+def states_of(path: Path, labs: Iterable[Lab]) -> list[State]:
+    """Also writes the samples that they refer to."""
     disk.make_folder(path.parent)
-    states, needed = [], {path, path.with_suffix(".lock")}
+    states = []
     for lab in labs:
-        state = {field.name: getattr(lab, field.name) for field in fields_of(lab)}
-        if data := lab.samples:
-            samples = path.with_suffix(f".{data.fingerprint}.samples")
-            with disk.explained(f"cannot write {samples}"):
-                if not samples.exists():
-                    disk.write(samples, as_json(data))
-            needed.add(samples)
-            source = [word.encode(errors="replace").decode() for word in data.labels.source]
-            state["samples"] = {"file": data.fingerprint, "noise": data.noise, "source": source}
-        states.append(state)
-    disk.write(path, envelope(kind, {**fields, "states": states}))
-    _remove(path, keep=needed)
+        recipe = StoredRecipe.of(lab.recipe) if lab.recipe else None
+        samples = _stored(path, lab.samples) if lab.samples else None
+        states.append(State(**vars(lab) | {"recipe": recipe, "samples": samples}))
+    return states
+
+
+def _samples_path(path: Path, fingerprint: str) -> Path:
+    return path.with_suffix(f".{fingerprint}.samples")
+
+
+def _stored(path: Path, data: Data) -> _Samples:
+    file = _samples_path(path, data.fingerprint)
+    with disk.explained(f"cannot write {file}"):
+        if not file.exists():
+            disk.write(file, as_json(data))
+    return _Samples(
+        data.fingerprint, data.noise, [word.encode(errors="replace").decode() for word in data.labels.source]
+    )
+
+
+def write(path: Path, content: bytes, states: list[State]) -> None:
+    disk.write(path, content)
+    in_use = {_samples_path(path, state.samples.file) for state in states if state.samples}
+    _remove(path, keep={path, path.with_suffix(".lock"), *in_use})
 
 
 def delete(path: Path) -> None:
@@ -61,41 +105,37 @@ def _remove(path: Path, keep: set[Path]) -> None:
             other.unlink(missing_ok=True)
 
 
-def labs_in(path: Path, states: list[dict[str, Any]]) -> list[Lab]:
-    """Rebuild states, checking each field. Call it inside `documents.opened`."""
+def labs_in(path: Path, states: list[State]) -> list[Lab]:
     files: dict[str, Data] = {}
-    variants: dict[tuple[str, object], Data] = {}
+    variants: dict[tuple[str, float | None], Data] = {}
 
-    def samples(entry: dict[str, Any]) -> Data:
-        key, noise = typed(entry["file"], str), entry["noise"]
-        if key not in files:
-            file = path.with_suffix(f".{key}.samples")
-            files[key] = data = from_json(disk.read_bytes(file), file)
-            data.labels = data.labels._replace(source=tuple(typed(word, str) for word in entry["source"]))
-            data.fingerprint = key
-        return variants.setdefault((key, noise), files[key].with_noise(noise))
+    def samples(entry: _Samples) -> Data:
+        if entry.file not in files:
+            file = _samples_path(path, entry.file)
+            files[entry.file] = data = from_json(disk.read_bytes(file), file)
+            data.labels = data.labels._replace(source=tuple(entry.source))
+            data.fingerprint = entry.file
+        return variants.setdefault((entry.file, entry.noise), files[entry.file].with_noise(entry.noise))
 
-    return [_lab(state, state["samples"] and samples(state["samples"])) for state in states]
+    labs = []
+    with damage_reported(path):
+        for state in states:
+            restored = {
+                "recipe": state.recipe and state.recipe.restored(),
+                "samples": state.samples and samples(state.samples),
+            }
+            labs.append(_checked(Lab(**msgspec.structs.asdict(state) | restored)))
+    return labs
 
 
-def _lab(state: dict[str, Any], samples: Data | None) -> Lab:
-    recipe = None if state["recipe"] is None else Recipe(**state["recipe"])
-    window = Window(*map(checks.as_float, state["window"]))
-    if not (recipe or samples) or not window.usable:
-        raise ValueError("a state has no data or no usable axes")
-    column, row = (checks.whole("cell", index, 0, len(STUDY_SIZES) - 1) for index in state["cell"])
-    return Lab(
-        recipe=recipe,
-        samples=samples or None,
-        name=typed(state["name"], str),
-        saved=typed(state["saved"], bool),
-        degree=checks.whole("degree", state["degree"], 0, checks.MAX_DEGREE),
-        validation=None if state["validation"] is None else checks.seed_number(state["validation"]),
-        search=None if state["search"] is None else checks.one_of("search", state["search"], SEARCHES),
-        criterion=None if state["criterion"] is None else checks.one_of("criterion", state["criterion"], CRITERIA),
-        estimate_noise=typed(state["estimate_noise"], bool),
-        view=checks.one_of("view", state["view"], VIEWS),
-        window=window,
-        sweep=typed(state["sweep"], bool),
-        cell=(column, row),
-    )
+def _checked(lab: Lab) -> Lab:
+    """What the types alone do not rule out."""
+    if not (lab.recipe or lab.samples) or not lab.window.usable:
+        raise InputError("a state has no data or no usable axes")
+    checks.whole("degree", lab.degree, 0, checks.MAX_DEGREE)
+    checks.seed_number(lab.validation or 0)
+    checks.whole("the study's column", lab.cell[0], 0, len(study_grid.NOISE_LEVELS) - 1)
+    checks.whole("the study's row", lab.cell[1], 0, len(study_grid.SIZES) - 1)
+    if lab.search not in (None, *SEARCHES) or lab.criterion not in (None, *CRITERIA):
+        raise InputError("a state names an unknown search or criterion")
+    return lab

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from polyselect.core.data.clock import looks_like_date
+from polyselect.files.tables.dates import looks_like_date
 
 Cell = str | float  # workbooks hold real numbers
 Row = tuple[int, list[Cell]]  # with its line number

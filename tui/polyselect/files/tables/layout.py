@@ -8,8 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from polyselect.core.checks import InputError, shown
-from polyselect.core.data.clock import looks_like_date
 from polyselect.files.tables.cells import Cell, Row, is_comment, is_missing, is_value, number, tidy
+from polyselect.files.tables.dates import looks_like_date
+from polyselect.files.tables.options import OptionNeeded
 
 MAX_COLUMNS = 1000
 _JUDGED_ROWS = 100
@@ -41,45 +42,62 @@ class Layout(NamedTuple):
 
 
 def find_layout(head: list[Row], name: str, delimiter: str, quoted: bool) -> Layout:
-    # A header one cell short is R's, which leaves row names unnamed, unless decimal commas could have split a cell.
-    row_names_possible, spaced = delimiter != "," or quoted, delimiter == " "
     filled = [(line, trimmed) for line, cells in head if (trimmed := _trimmed(cells))]
+    rows = _without_comments(filled, name)
+    width, numeric = _shape(rows, name)
+    clean = _first_clean_row(rows, numeric)
+    header, first = _header_above(rows, clean, numeric, name)
+    data = rows[first:]
+    first_line = data[0][0] if header is None else _line_after(head, rows[header][0])
+    names = _commented_names(filled, first_line, width) if header is None else _names(rows, header)
+    # A header one cell short is R's, which leaves row names unnamed, unless decimal commas could have split a cell.
+    row_names_possible = delimiter != "," or quoted
+    if header is not None and len(names) == width - 1 and row_names_possible and _has_row_names(data):
+        names = ["", *names]
+    elif delimiter == " " and len(names) != width:
+        names = []  # a title, or names with spaces in them
+    if 0 < len(names) < width and not row_names_possible:
+        raise OptionNeeded(
+            f"{name}, line {data[0][0]}: {width} cells under {len(names)} column names. If the commas are decimal "
+            "marks, separate the columns with semicolons; if the first line is a title, use --skip"
+        )
+    return Layout(_columns(data, names, width), first_line, rows[clean][0], data)
+
+
+def _without_comments(filled: list[Row], name: str) -> list[Row]:
     rows = [row for row in filled if not is_comment(row[1])]
     if not rows:
-        raise InputError(f"{name} holds no data{', only comments' * bool(filled)}")
+        raise InputError(f"{name} holds no data, only comments" if filled else f"{name} holds no data")
     if max(len(cells) for _, cells in rows) > MAX_COLUMNS:
         raise InputError(f"{name} has over {MAX_COLUMNS:,} columns, the limit: x and y must run down, not across")
-    width, numeric = _shape(rows, name)
-    kinds = (_kinds(cells, numeric) for _, cells in rows)
-    clean = next((index for index, (values, texts) in enumerate(kinds) if values > 1 and not texts), None)
-    first = next(i for i, (_, cells) in enumerate(rows) if sum(map(is_value, cells)) > 1) if clean is None else clean
-    clean_line = rows[first][0]
-    header, first = _header_above(rows, first, numeric, name)
-    names = _names(rows, header) if header is not None else _commented_names(filled, rows[first][0], width)
-    if header is not None and len(names) == width - 1 and row_names_possible and _has_row_names(rows[first:]):
-        names = ["", *names]
-    elif spaced and len(names) != width:
-        names = []  # a title, or names with spaces in them
-    data = rows[first:]
+    return rows
+
+
+def _first_clean_row(rows: list[Row], numeric: list[int]) -> int:
+    """The index of the first with values and no text in their place, or else of the first with values."""
+    for index, (_, cells) in enumerate(rows):
+        values, texts = _kinds(cells, numeric)
+        if values > 1 and not texts:
+            return index
+    return next(index for index, (_, cells) in enumerate(rows) if sum(map(is_value, cells)) > 1)
+
+
+def _columns(data: list[Row], names: list[str], width: int) -> list[Column]:
     columns = []
     for position in range(max(width, len(names))):
         title = names[position] if position < len(names) else ""
         sample = [cells[position] for _, cells in data if position < len(cells) and not is_missing(cells[position])]
         columns.append(Column(position, title, _kind(sample[:_JUDGED_ROWS]), sample))
-    if names and len(names) < width and not row_names_possible:
-        raise InputError(
-            f"{name}, line {data[0][0]}: {width} cells under {len(names)} column names. If the commas are decimal "
-            "marks, separate the columns with semicolons; if the first line is a title, use --skip"
-        )
     start = next(column for column in columns if column.kind != "empty" or column.name)
-    if (
-        names
-        and start.kind == "number"
-        and _INDEX_NAME.fullmatch(start.name)
-        and (not start.name or _counts(start.sample))
-    ):
+    if names and _is_index(start):
         columns[start.position] = start._replace(kind="index")
-    return Layout(columns, data[0][0] if header is None else _line_after(head, rows[header][0]), clean_line, data)
+    return columns
+
+
+def _is_index(column: Column) -> bool:
+    if column.kind != "number" or not _INDEX_NAME.fullmatch(column.name):
+        return False
+    return not column.name or _counts(column.sample)
 
 
 def _line_after(head: list[Row], line: int) -> int:
@@ -137,7 +155,7 @@ def _header_above(rows: list[Row], first: int, numeric: list[int], name: str) ->
         if line == rows[first - 1][0] and re.fullmatch(r"[^\W\d]\D+", str(cells[0])) and 0 in numeric:
             return first - 1, first  # names such as conc,260,280
         position = next(i for i in sorted(numeric) if not is_value(cells[i]) and not is_missing(cells[i]))
-        raise InputError(
+        raise OptionNeeded(
             f"{name}, line {line}, column {position + 1}: {shown(cells[position])} is not a number. "
             f"If this line is a header or a title, use --skip {line}"
         )

@@ -8,6 +8,10 @@ from typing import NamedTuple
 from polyselect.core.checks import InputError, shown
 
 
+class OptionNeeded(InputError):
+    """The message names an option that settles it."""
+
+
 class Options(NamedTuple):
     x: str | int | None = None
     y: str | int | None = None

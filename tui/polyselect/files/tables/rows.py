@@ -12,6 +12,7 @@ from polyselect.core.checks import InputError, shown
 from polyselect.core.numerics.arrays import Floats
 from polyselect.files.tables.cells import AmbiguousMark, Cell, Row, is_comment, is_missing, number, tidy
 from polyselect.files.tables.layout import Column, Layout
+from polyselect.files.tables.options import OptionNeeded
 
 
 class Field(NamedTuple):
@@ -60,17 +61,21 @@ class RowReader:
     def _value(self, line: int, field: Field, cell: Cell) -> float | None:
         try:
             value = field.parse(cell)
-            if (value is not None and math.isfinite(value)) or is_missing(cell):
-                return value
-            problem = f"is not {field.expected}"
-            if line < self._first_clean_line:
-                problem += (
-                    f". If the data starts on line {self._first_clean_line}, use --skip {self._first_clean_line - 1}"
-                )
-            elif field.column.position == 0 and self._delimiter:
-                problem += ". To leave the line out, start it with #"
         except AmbiguousMark:
-            problem = "may have a decimal mark or a thousands separator: use --decimal point or --decimal comma"
+            raise OptionNeeded(
+                f"{self._quoted(line, field, cell)} may have a decimal mark or a thousands separator: "
+                "use --decimal point or --decimal comma"
+            ) from None
+        if (value is not None and math.isfinite(value)) or is_missing(cell):
+            return value
+        problem, clean = f"{self._quoted(line, field, cell)} is not {field.expected}", self._first_clean_line
+        if line < clean:
+            raise OptionNeeded(f"{problem}. If the data starts on line {clean}, use --skip {clean - 1}")
+        if field.column.position == 0 and self._delimiter:
+            raise InputError(f"{problem}. To leave the line out, start it with #")
+        raise InputError(problem)
+
+    def _quoted(self, line: int, field: Field, cell: Cell) -> str:
         column = field.column
-        place = f"column {column.position + 1}" + (f" ({column.title})" if column.name else "")
-        raise InputError(f"{self._name}, line {line}, {place}: {shown(cell)} {problem}")
+        title = f" ({column.title})" if column.name else ""
+        return f"{self._name}, line {line}, column {column.position + 1}{title}: {shown(cell)}"

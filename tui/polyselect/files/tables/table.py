@@ -9,6 +9,7 @@ import numpy as np
 
 from polyselect.core.checks import MAX_ROWS, InputError, one_of, shown, whole
 from polyselect.core.data.samples import WEIGHT_RULES, Data, Labels
+from polyselect.core.numerics.arrays import Floats
 from polyselect.files.tables.cells import decimal_marks, number
 from polyselect.files.tables.choosing import choose, unused_text
 from polyselect.files.tables.layout import Column, find_layout
@@ -56,40 +57,57 @@ class Table:
         return name if unique else str(position + 1)
 
     def read(self, options: Options) -> Data:
-        layout, chosen = self.layout, self.choose(options)
-        times = time_fields(chosen["x"], layout.columns, options.dates, self.name)
+        chosen = self.choose(options)
+        times = time_fields(chosen["x"], self.layout.columns, options.dates, self.name)
         numbers = {role: column for role, column in chosen.items() if not (role == "x" and times)}
         decimals = {role: self._decimal(column, options) for role, column in numbers.items()}
         fields = times + [Field(column, partial(number, decimal=decimals[role])) for role, column in numbers.items()]
-        used = [field.column for field in fields]
-        plain = decimals["y"] if len(set(decimals.values())) == 1 and not times else None
-        reader = RowReader(self.name, layout, self._sheet.delimiter, fields)
-        parts = self._sheet.body(layout.first_line, [c.position for c in used], len(layout.columns), plain, reader.read)
-        table = np.concatenate(list(parts)).T
-        if not table.size:
-            raise InputError(f"{self.name} has no row with values in all of {', '.join(c.title for c in used)}")
-        values, titles = dict(zip(numbers, table[len(times) :], strict=True)), {r: c.title for r, c in chosen.items()}
-        clock = ""
+        one_mark = len(set(decimals.values())) == 1 and not times
+        table, reader = self._values(fields, decimals["y"] if one_mark else None)
+        values = dict(zip(numbers, table[len(times) :], strict=True))
+        titles, clock = {role: column.title for role, column in chosen.items()}, ""
         if times:
             values["x"], clock, unit = on_a_clock(table[: len(times)].sum(axis=0), chosen["x"], self.name)
             titles["x"] = f"{' and '.join(field.column.title for field in times)} ({unit})"
-        roles = ", ".join(f"{role} = {title}" for role, title in titles.items())
-        note = [f"Used {_counted(len(values['x']), 'row')} of {self.name}: {roles}."]
-        note += [f"Left out {reader.missing:,} with a missing value."] * bool(reader.missing)
-        note += [f"Skipped {_counted(reader.comments, 'comment line')}."] * bool(reader.comments)
-        note += [remark for role, column in numbers.items() for remark in _thousands(column, decimals[role])][:1]
-        line, cells = layout.rows[0]
-        if line == 1 and cells == [str(position) for position in range(len(cells))]:
-            note.append("Line 1 was read as data: if it is pandas' default header, use --skip 1.")
-        note += [f"Not used: {unused}."] if (unused := unused_text(layout.columns, used)) else []
+        thousands = [remark for role, column in numbers.items() for remark in _thousands(column, decimals[role])]
+        note = self._note(len(values["x"]), titles, reader, thousands[:1], [field.column for field in fields])
         return Data(
             values["x"],
             values["y"],
             noise=options.noise,
             sigma=values.get("sigma"),
             weights=values.get("weights", options.weights),
-            labels=Labels(chosen["x"].name or "x", chosen["y"].name or "y", clock, note=" ".join(note)),
+            labels=Labels(chosen["x"].name or "x", chosen["y"].name or "y", clock, note=note),
         )
+
+    def _values(self, fields: list[Field], decimal: str | None) -> tuple[Floats, RowReader]:
+        """A row for each field. With one `decimal` mark for all, plain stretches are read in bulk."""
+        layout = self.layout
+        reader = RowReader(self.name, layout, self._sheet.delimiter, fields)
+        positions = [field.column.position for field in fields]
+        parts = self._sheet.body(layout.first_line, positions, len(layout.columns), decimal, reader.read)
+        table = np.concatenate(list(parts)).T
+        if not table.size:
+            titles = ", ".join(field.column.title for field in fields)
+            raise InputError(f"{self.name} has no row with values in all of {titles}")
+        return table, reader
+
+    def _note(
+        self, rows: int, titles: dict[str, str], reader: RowReader, remarks: list[str], used: list[Column]
+    ) -> str:
+        roles = ", ".join(f"{role} = {title}" for role, title in titles.items())
+        note = [f"Used {_counted(rows, 'row')} of {self.name}: {roles}."]
+        if reader.missing:
+            note.append(f"Left out {reader.missing:,} with a missing value.")
+        if reader.comments:
+            note.append(f"Skipped {_counted(reader.comments, 'comment line')}.")
+        note += remarks
+        line, cells = self.layout.rows[0]
+        if line == 1 and cells == [str(position) for position in range(len(cells))]:
+            note.append("Line 1 was read as data: if it is pandas' default header, use --skip 1.")
+        if unused := unused_text(self.layout.columns, used):
+            note.append(f"Not used: {unused}.")
+        return " ".join(note)
 
     def _decimal(self, column: Column, options: Options) -> str | None:
         """The column's decimal mark, or else the table's; None if nothing gives it away."""
@@ -104,7 +122,7 @@ class Table:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _thousands(column: Column, decimal: str | None) -> list[str]:

@@ -15,7 +15,7 @@ from polyselect.core.checks import InputError, shown
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.progress import checkpoint
 from polyselect.files.tables.cells import HEAD_ROWS, Row, is_value
-from polyselect.files.tables.options import Options
+from polyselect.files.tables.options import OptionNeeded, Options
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}  # in order of preference
 _CHUNK = 1 << 18  # characters
@@ -37,7 +37,7 @@ def decode(raw: bytes, name: str, encoding: str | None) -> str:
 
     best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if best is None:
-        raise InputError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text: name its encoding with --encoding")
+        raise OptionNeeded(f"{name} is not UTF-8, UTF-16 or Windows-1252 text: name its encoding with --encoding")
     return str(best)
 
 
@@ -55,7 +55,7 @@ class TextSheet:
         if len(lines) > HEAD_ROWS or start + _MAX_LINE < len(self._text):
             lines.pop()  # the rest, or a line cut short
         if any("\0" in line for line in lines):
-            raise InputError(f"{name} holds zero bytes: if it is UTF-16 text, use --encoding utf-16-le")
+            raise OptionNeeded(f"{name} holds zero bytes: if it is UTF-16 text, use --encoding utf-16-le")
         self.quoted = any('"' in line for line in lines)
         self.delimiter = _chosen(options.delimiter) if options.delimiter else _sniff(lines)
         self.head = list(self._rows(lines, skip + 1, strict=False))

@@ -46,9 +46,10 @@ class Chart(NamedTuple):
     clock: str = ""
     y_marks: Ticks | None = None
     marks: tuple[Mark, ...] = ()
+    whole_x: bool = False
 
     def x_ticks(self, most: int) -> Ticks:
-        if self.x_name == "degree" and self.y_marks:
+        if self.whole_x:
             return whole_ticks(*self.window[:2], 2 * most)
         return ticks(*self.window[:2], most, self.clock)
 
@@ -68,9 +69,15 @@ class Chart(NamedTuple):
         def height(layer: Curves | Dots) -> int:
             if isinstance(layer, Curves):
                 return 2 if layer.stroke == "solid" else 1
-            return 0 if len(layer.x) > DENSE else 4 if layer.role == "points" else 3
+            if len(layer.x) > DENSE:
+                return 0
+            return 4 if layer.role == "points" else 3
 
         return sorted(self.layers, key=height)
+
+
+def by_degree(label: str, role: str, stroke: str, values: Floats) -> Curves:
+    return Curves(label, role, stroke, lambda x: [np.interp(x, np.arange(len(values)), values, np.nan, np.nan)])
 
 
 def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Path]:

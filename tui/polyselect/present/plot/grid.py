@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from polyselect.core.data.clock import DAY, date_text
 from polyselect.lab.window import Window
+from polyselect.present.text.numbers import round_numbers
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -48,23 +48,14 @@ class Grid(NamedTuple):
         return self.x(column) if x is None else x, self.y(row) if y is None else y
 
 
-def round_numbers(centre: float, width: float) -> Iterator[float]:
-    """Numbers within half of `width` of `centre`, the roundest first."""
-    coarse = -math.ceil(math.log10(width)) if width > 0 else 17
-    for digits in range(coarse, coarse + 3):
-        for candidate in (round(centre, digits), round(round(2 * centre, digits) / 2, digits + 1)):
-            if abs(candidate - centre) < 0.501 * width:
-                yield candidate + 0.0
-    yield centre
-
-
 def ticks(low: float, high: float, most: int, clock: str = "") -> Ticks:
     """At most `most` round positions, with labels."""
     if clock:
         unit = 1 if clock == "days" or high - low < 3 * DAY else DAY
         marks = whole_ticks(low / unit, high / unit, max(2, most * 2 // 3))
         days = [(at * unit, date_text(at * unit, clock)) for at, _ in marks]
-        return tuple((at, text[:10] if unit == DAY else text[-8:] if clock == "seconds" else text) for at, text in days)
+        shows_time = clock == "seconds" and unit != DAY
+        return tuple((at, text[-8:] if shows_time else text[:10]) for at, text in days)
     step = _step((high - low) / max(most, 2), (1, 2, 2.5, 5, 10))
     marks_at = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     size = max(abs(low), abs(high))

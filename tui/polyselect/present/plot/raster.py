@@ -36,9 +36,10 @@ def legend(chart: Chart, ascii_only: bool, gap: str = "  ") -> Line:
         if isinstance(layer, Dots):
             sample = _MARKERS[layer.role][ascii_only]
         else:
-            sample = _STROKES[layer.stroke][ascii_only] * (1 + ascii_only)
+            braille, letter = _STROKES[layer.stroke]
+            sample = 2 * letter if ascii_only else braille
         if layer.label:
-            line += [(gap * bool(line) + sample, layer.role), (f" {layer.label}", "text")]
+            line += [(gap + sample if line else sample, layer.role), (f" {layer.label}", "text")]
     return line
 
 

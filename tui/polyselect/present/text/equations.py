@@ -12,8 +12,7 @@ import numpy as np
 from polyselect.core.checks import InputError, one_of
 from polyselect.core.data.clock import DAY
 from polyselect.core.models.fit import Fit
-from polyselect.present.plot.grid import round_numbers
-from polyselect.present.text.numbers import exact
+from polyselect.present.text.numbers import exact, round_numbers
 from polyselect.present.text.spans import Line, said
 
 LANGUAGES = {
@@ -37,6 +36,11 @@ class _Series(NamedTuple):
     coefficients: list[float]
     centre: float
     scale: float
+
+    @property
+    def with_a_slope(self) -> list[float]:
+        """A constant gets a slope of 0, so that an array of x gives an array."""
+        return self.coefficients if len(self.coefficients) > 1 else [*self.coefficients, 0.0]
 
     def u(self, x: str) -> str | None:
         return None if (self.centre, self.scale) == (0, 1) else f"{_shifted(x, self.centre)}/{exact(self.scale)}"
@@ -97,7 +101,7 @@ def _sum(coefficients: list[float], power: Callable[[int], str]) -> str:
 
 
 def _powers(variable: str) -> Callable[[int], str]:
-    return lambda k: f"*{variable}" + f"^{k}" * (k > 1)
+    return lambda k: f"*{variable}^{k}" if k > 1 else f"*{variable}"
 
 
 def _nested(coefficients: list[float], factors: list[str]) -> str:
@@ -124,7 +128,7 @@ def _text(form: _Series | _Product) -> str:
 def _python(form: _Series | _Product) -> str:
     if isinstance(form, _Series):
         u = form.u("x")
-        padded = form.coefficients + [0.0] * (len(form.coefficients) == 1)  # so that an array gives an array
+        padded = form.with_a_slope
         # Nested, since powers of an array of whole numbers would overflow.
         body = _nested(padded, ["u*" if u else "x*"] * (len(padded) - 1))
         return "def f(x):\n" + (f"    u = {u}\n" if u else "") + f"    return {body}"
@@ -138,7 +142,7 @@ def _python(form: _Series | _Product) -> str:
 def _r(form: _Series | _Product) -> str:
     if isinstance(form, _Series):
         u = form.u("x")
-        body = _sum(form.coefficients + [0.0] * (len(form.coefficients) == 1), _powers("u" if u else "x"))
+        body = _sum(form.with_a_slope, _powers("u" if u else "x"))
         return "f <- function(x) {\n" + (f"  u <- {u}\n" if u else "") + f"  {body}\n}}"
     c, nodes, scales = (_listed(values).replace(", ", ",\n    ") for values in form)
     return (
@@ -158,10 +162,10 @@ def _latex(form: _Series | _Product) -> str:
     if isinstance(form, _Product):
         body = _nested_product(form, "x", r" \cdot ")
     elif form.u("x"):
-        body = _sum(form.coefficients, lambda k: r"\,u" + f"^{{{k}}}" * (k > 1))
+        body = _sum(form.coefficients, lambda k: rf"\,u^{{{k}}}" if k > 1 else r"\,u")
         body += rf", \quad u = \frac{{{_shifted('x', form.centre)[1:-1]}}}{{{exact(form.scale)}}}"
     else:
-        body = _sum(form.coefficients, lambda k: r"\,x" + f"^{{{k}}}" * (k > 1))
+        body = _sum(form.coefficients, lambda k: rf"\,x^{{{k}}}" if k > 1 else r"\,x")
     return "y = " + re.sub(r"(?<=\d)e([+-]\d+)", lambda match: rf" \times 10^{{{int(match[1])}}}", body)
 
 

@@ -1,15 +1,15 @@
-"""Selections and fits as lines of text."""
+"""A fit's statistics and coefficients as lines of text."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from polyselect.core.data.samples import Data
+from polyselect.core.models.candidates import EXACT
 from polyselect.core.models.fit import Fit, Validation
-from polyselect.core.models.intervals import Interval, Prediction, Solution
-from polyselect.core.selection.choosing import Selection, score_text
+from polyselect.core.models.misfit import excess_scatter
+from polyselect.core.selection.criterion import Scale
 from polyselect.present.text.equations import equation_lines
-from polyselect.present.text.numbers import NONE, penalties, resolved, x_text
+from polyselect.present.text.numbers import NONE, penalties, score_text
 from polyselect.present.text.spans import Line, columns, heads, labelled, said
 
 _FORMATS: dict[str, Callable[[float], str]] = {
@@ -18,22 +18,8 @@ _FORMATS: dict[str, Callable[[float], str]] = {
     "aic": score_text,
     "bic": score_text,
     "aicc": score_text,
-    "p_value": lambda p: score_text(p, "p"),
+    "p_value": lambda p: score_text(p, Scale.P_VALUE),
 }
-
-
-def step_lines(selection: Selection) -> list[Line]:
-    return [said(selection.step_line(step), step.verdict.lower()) for step in selection.steps]
-
-
-def closing_lines(selection: Selection) -> list[Line]:
-    verdict, *rest = selection.closing_lines()
-    return [said(verdict, "title"), *(said(text, "truth" if text.startswith("RECALL") else "warning") for text in rest)]
-
-
-def method_text(selection: Selection, data: Data) -> str:
-    noise = "estimated" if not data.known_noise else "from sigma" if data.sigma is not None else f"{data.noise:g}"
-    return f"{selection.name}, search {selection.search}, noise {noise}"
 
 
 def statistic(fit: Fit, name: str, with_reason: bool = True) -> str:
@@ -41,7 +27,9 @@ def statistic(fit: Fit, name: str, with_reason: bool = True) -> str:
     if (value := getattr(fit, name)) is not None:
         return _FORMATS[name](value) if name in _FORMATS else f"{value:.6g}"
     reason = fit.why(name)
-    return reason if reason == "exact" else f"undefined ({reason})" if with_reason else "undefined"
+    if reason == EXACT:
+        return reason
+    return f"undefined ({reason})" if with_reason else "undefined"
 
 
 def fit_lines(fit: Fit) -> list[Line]:
@@ -69,7 +57,7 @@ def quality_lines(fit: Fit) -> list[Line]:
         "Residual SD": "residual_sd",
     }
     lines = [labelled(label, statistic(fit, name)) for label, name in names.items() if fit.degree or name != "p_value"]
-    if not fit.data.recipe and (ratio := fit.data.excess_scatter(fit.degree)):
+    if not fit.data.recipe and (ratio := excess_scatter(fit.data, fit.degree)):
         lines.append(
             said(f"The scatter is {ratio:.2g} times the stated noise, so the errors are too small.", "warning")
         )
@@ -105,46 +93,3 @@ def validation_line(fit: Fit, validation: Validation) -> Line:
     new = "too large to compute" if validation.rss is None else penalties(validation.rss)
     start = f"Validation seed {validation.seed}, degree {fit.degree}: "
     return [(start, "fresh"), ("penalties ", "dim"), (f"{penalties(fit.rss)} old, {new} new", "text")]
-
-
-def prediction_lines(fit: Fit, prediction: Prediction) -> list[Line]:
-    data = fit.data
-    if prediction.y is None:
-        return [said(f"At x = {x_text(prediction.x, data)}, y is too large to compute", "warning")]
-    scale = float(data.y.max() - data.y.min())
-    lines = [[(f"At x = {x_text(prediction.x, data)}: y = {resolved(prediction.y, scale)}", "text")]]
-    lines[0] += _extrapolation(prediction.extrapolation)
-    bands = {"confidence (the curve)": prediction.confidence, "prediction (a new y)": prediction.prediction}
-    for name, interval in bands.items():
-        ends = " to ".join(resolved(end, scale) for end in interval if end is not None) if interval else _no_band(fit)
-        lines.append(labelled(f"  95% {name}", ends))
-    return lines
-
-
-def solution_lines(fit: Fit, y: float, solutions: list[Solution]) -> list[Line]:
-    target = f"y = {y:.15g}"
-    if not solutions:
-        return [said(f"The curve never reaches {target}", "warning")]
-    lines = [said(f"{target} has {len(solutions)} solutions:", "warning")] if len(solutions) > 1 else []
-    for solution in solutions:
-        lines.append(
-            [(f"For {target}: x = {x_text(solution.x, fit.data)}", "text"), *_extrapolation(solution.extrapolation)]
-        )
-        lines.append(labelled("  95% interval (from one new y)", _x_interval(fit, solution.interval)))
-    return lines
-
-
-def _x_interval(fit: Fit, interval: Interval | None) -> str:
-    if interval is None:
-        return _no_band(fit)
-    return " to ".join("unbounded" if end is None else x_text(end, fit.data) for end in interval)
-
-
-def _no_band(fit: Fit) -> str:
-    if fit.noise is None:
-        return statistic(fit, "residual_sd")
-    return f"undefined ({'the weights do not reach this x' if fit.data.weight_rule else 'too large to compute'})"
-
-
-def _extrapolation(outside: bool) -> Line:
-    return said("  EXTRAPOLATION: outside the data", "warning") if outside else []

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator
 
 from polyselect.core.data.clock import date_text
 from polyselect.core.data.samples import Data
+from polyselect.core.selection.criterion import Scale
 
 NONE = "-"
 
@@ -25,14 +27,24 @@ def exact(value: float) -> str:
 
 def penalties(value: float) -> str:
     """Five significant digits below 1 and four decimals above, as in the classic lab."""
-    return f"{value:.5g}" if value < 1 else f"{value:.4f}" if value < 1e10 else f"{value:.6e}"
+    if value < 1:
+        return f"{value:.5g}"
+    return f"{value:.4f}" if value < 1e10 else f"{value:.6e}"
+
+
+def score_text(score: float, scale: Scale = Scale.DEVIANCE) -> str:
+    if scale is Scale.P_VALUE:
+        return f"{score:.4g}" if score > 1e-300 else "0 (under 1e-300)"
+    return f"{score:.4f}" if scale is Scale.DEVIANCE and abs(score) < 1e10 else f"{score:.6g}"
 
 
 def percent(share: float) -> str:
     """Never rounds a chance to a certainty."""
     if not math.isfinite(share):
         return NONE
-    return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+    if 0.995 <= share < 1:
+        return ">99%"
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def resolved(value: float, scale: float, digits: int = 6) -> str:
@@ -44,5 +56,16 @@ def resolved(value: float, scale: float, digits: int = 6) -> str:
 def x_text(x: float, data: Data) -> str:
     span = data.x_range[1] - data.x_range[0]
     if data.labels.clock:
-        return date_text(x, data.labels.clock, 6 * (data.labels.clock == "seconds" and span < 100))
+        decimals = 6 if data.labels.clock == "seconds" and span < 100 else 0
+        return date_text(x, data.labels.clock, decimals)
     return resolved(x, span, 5)
+
+
+def round_numbers(centre: float, width: float) -> Iterator[float]:
+    """Numbers within half of `width` of `centre`, the roundest first."""
+    coarse = -math.ceil(math.log10(width)) if width > 0 else 17
+    for digits in range(coarse, coarse + 3):
+        for candidate in (round(centre, digits), round(round(2 * centre, digits) / 2, digits + 1)):
+            if abs(candidate - centre) < 0.501 * width:
+                yield candidate + 0.0
+    yield centre

@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
 
 Span = tuple[str, str]
 Line = list[Span]
@@ -46,13 +52,20 @@ def length(line: Line) -> int:
     return width_of(plain(line))
 
 
+def as_rich(line: Line) -> Text:
+    """With the roles as its styles. rich is loaded only for text that does not fit."""
+    from rich.text import Text
+
+    return Text.assemble(*line, end="")
+
+
+def _from_rich(text: Text) -> Line:
+    return [(text.plain[start:end], str(role)) for start, end, role in text.spans]
+
+
 def cut(text: str, width: int) -> str:
     """Shorten to `width` cells, with an ellipsis."""
-    if width_of(text) <= width:
-        return text
-    from rich.cells import set_cell_size
-
-    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+    return text if width_of(text) <= width else plain(sized(said(text), width))
 
 
 def sized(line: Line, width: int, fill: Span = (" ", "text")) -> Line:
@@ -60,13 +73,9 @@ def sized(line: Line, width: int, fill: Span = (" ", "text")) -> Line:
     spare = width - length(line)
     if spare >= 0:
         return [*line, (fill[0] * spare, fill[1])] if spare else line
-    kept: Line = []
-    for text, role in line:
-        if width_of(text) >= width:
-            return [*kept, (cut(text + "  ", width), role)]
-        kept.append((text, role))
-        width -= width_of(text)
-    return kept
+    text = as_rich(line)
+    text.truncate(max(0, width), overflow="ellipsis" if width > 0 else "crop")
+    return _from_rich(text)
 
 
 def spread(left: Line, right: Line, width: int, fill: Span = (" ", "text")) -> Line:
@@ -75,21 +84,21 @@ def spread(left: Line, right: Line, width: int, fill: Span = (" ", "text")) -> L
 
 
 def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:
+    """Broken between words. The lines after the first are indented."""
     if length(line) <= width or width <= indent + 2:
         return [line]
-    from rich.cells import chop_cells
+    text = as_rich(line)
+    first = text.wrap(_console(), width)[0]
+    rest = text[len(text) - len(text.plain[len(first) :].lstrip()) :]
+    later = rest.wrap(_console(), width - indent) if rest else ()
+    return [_from_rich(first), *([(" " * indent, "text"), *_from_rich(row)] for row in later)]
 
-    lines: list[Line] = [[]]
-    used = 0
-    for text, role in line:
-        for word in re.findall(r"\S+\s*|\s+", text):
-            for piece in chop_cells(word, width - indent) if width_of(word.rstrip()) > width - indent else [word]:
-                if used + width_of(piece.rstrip()) > width:
-                    lines.append([(" " * indent, role)])
-                    used = indent
-                lines[-1].append((piece if used + width_of(piece) <= width else piece.rstrip(), role))
-                used += width_of(piece)
-    return lines
+
+@cache
+def _console() -> Console:
+    from rich.console import Console
+
+    return Console()
 
 
 def with_keys(text: str, role: str = "text") -> Line:
@@ -99,12 +108,10 @@ def with_keys(text: str, role: str = "text") -> Line:
 
 def columns(rows: Sequence[Sequence[Span]], gap: int = 2) -> list[Line]:
     """A table with each column right-aligned."""
-    widths = [max(width_of(text) for text, _ in column) for column in zip(*rows, strict=True)]
+    first, *others = (max(width_of(text) for text, _ in column) for column in zip(*rows, strict=True))
+    widths = [first, *(width + gap for width in others)]
     return [
-        [
-            (" " * (width - width_of(text) + gap * bool(index)) + text, role)
-            for index, ((text, role), width) in enumerate(zip(row, widths, strict=True))
-        ]
+        [(" " * (width - width_of(text)) + text, role) for (text, role), width in zip(row, widths, strict=True)]
         for row in rows
     ]
 
@@ -117,19 +124,8 @@ def restyled(line: Line, role: str) -> Line:
     return [(plain(line), role)]
 
 
-def overlaid(line: Line, column: int, draw: Callable[[str], Span]) -> Line:
-    """Redraw one cell of a line of narrow characters."""
-    for index, (text, role) in enumerate(line):
-        if column < len(text):
-            return [
-                *line[:index],
-                (text[:column], role),
-                draw(text[column]),
-                (text[column + 1 :], role),
-                *line[index + 1 :],
-            ]
-        column -= len(text)
-    return line
+def indented(line: Line, cells: int = 1) -> Line:
+    return [(" " * cells, "text"), *line]
 
 
 def labelled(label: str, value: str) -> Line:

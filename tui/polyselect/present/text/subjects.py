@@ -3,67 +3,98 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Mapping
+from dataclasses import fields
 
+from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
-from polyselect.core.data.truths import points_text
+from polyselect.core.simulation.studies import SWEEP, Plan
 from polyselect.lab.state import Lab
 from polyselect.present.text.numbers import exact
 
 
-def summary(data: Data | Recipe) -> str:
-    recipe = data if isinstance(data, Recipe) else data.recipe
-    if recipe:
-        shape = f"true degree {recipe.truth.degree}" if recipe.points else "no points"
-        return f"{shape}, {settings(recipe)}"
-    assert isinstance(data, Data)
-    weighting = ", with sigma" if data.sigma is not None else "" if data.weights is None else ", weighted"
-    noise = f", noise {data.noise:g}" if data.noise and data.sigma is None else ""
-    return f"{data.labels.y} against {data.labels.x}, n {data.n:,}{weighting}{noise}"
+def summary(data: Data) -> str:
+    if data.recipe:
+        return _recipe_summary(data.recipe)
+    parts = [f"{data.labels.y} against {data.labels.x}", f"n {data.n:,}"]
+    if data.sigma is not None:
+        parts.append("with sigma")
+    if data.weights is not None:
+        parts.append("weighted")
+    if data.noise and data.sigma is None:
+        parts.append(f"noise {data.noise:g}")
+    return ", ".join(parts)
 
 
-def settings(recipe: Recipe) -> str:
-    even = ", even x" if recipe.spacing == "even" else ""
-    return f"noise {recipe.noise:g}, n {recipe.n:,}, seed {recipe.seed}{even}"
+def truth_text(recipe: Recipe) -> str:
+    if recipe.truth.blank:
+        return "no points"
+    return "no true degree" if recipe.truth.degree is None else f"true degree {recipe.truth.degree}"
+
+
+def _recipe_summary(recipe: Recipe) -> str:
+    parts = [truth_text(recipe), f"noise {recipe.noise:g}", f"n {recipe.n:,}", f"seed {recipe.seed}"]
+    if recipe.spacing != Recipe.spacing:
+        parts.append(f"{recipe.spacing} x")
+    if recipe.noise_kind != Recipe.noise_kind:
+        parts.append(f"{recipe.noise_kind} noise")
+    return ", ".join(parts)
 
 
 def subject_text(lab: Lab) -> str:
     if lab.hidden and lab.recipe:
         return f"a hidden polynomial, noise {lab.recipe.noise:g}, n {lab.n}"
-    source = lab.recipe or lab.raw_data()
-    return (f"{lab.name}: " if lab.name else "") + summary(source) + (", noise estimated" if lab.estimate_noise else "")
+    wording = {step.name: step.metadata["said"] for step in fields(lab.preparation)}
+    steps = [wording[name].format(value) for name, value in lab.preparation.steps().items()]
+    text = ", ".join([_recipe_summary(lab.recipe) if lab.recipe else summary(lab.raw_data()), *steps])
+    return f"{lab.name}: {text}" if lab.name else text
+
+
+def _as_options(values: Mapping[str, object]) -> list[str]:
+    words = []
+    for name, value in values.items():
+        option = "--" + name.replace("_", "-")
+        if value is True:
+            words.append(option)
+        elif value is not False and value is not None:
+            words += [option, str(value)]
+    return words
+
+
+def _drawing(source: Recipe | Plan) -> dict[str, object]:
+    kind = None if source.noise_kind == Recipe.noise_kind else source.noise_kind
+    return {"seed": source.seed, "spacing": source.spacing, "noise_kind": kind}
 
 
 def command(lab: Lab, name: str, *options: str) -> str:
     """The shell command that runs `name` on this lab's data."""
-    words = [*options, *["--estimate-noise"] * lab.estimate_noise]
+    words = [*options, *_as_options(lab.preparation.steps())]
     if lab.samples is None:
         assert lab.recipe is not None
         recipe = lab.recipe
-        settings = f"--noise {exact(recipe.noise)} --n {recipe.n} --seed {recipe.seed} --spacing {recipe.spacing}"
-        generate = f"polyselect generate --points {shlex.quote(points_text(recipe.points))} {settings} --json"
+        settings = {**recipe.truth.options, "noise": exact(recipe.noise), "n": recipe.n, **_drawing(recipe)}
+        generate = shlex.join(["polyselect", "generate", *_as_options(settings), "--json"])
         return f"{generate} \\\n  | {shlex.join(['polyselect', name, '-', *words])}"
-    source, *reading = lab.samples.labels.source or ("DATA",)
-    stated = [word for word in reading if word.startswith("--noise=")]
-    reading = [word for word in reading if word not in stated]
-    if (noise := lab.samples.noise) is None:
-        reading += ["--estimate-noise"] * bool(stated and not lab.estimate_noise)
-    elif lab.samples.sigma is None and not lab.recipe:
-        reading.append(f"--noise={exact(noise)}")
-    return shlex.join(["polyselect", name, f"./{source}" if source[:1] == "-" != source else source, *reading, *words])
+    return shlex.join(["polyselect", name, *_loading(lab.samples, lab.preparation), *words])
 
 
-def study_command(lab: Lab) -> str:
-    plan = lab.study_plan()
-    options = {
-        "points": points_text(plan.points),
-        "noise": ",".join(map(exact, plan.noise)),
-        "n": ",".join(map(str, plan.n)),
-        "criterion": ",".join(plan.criteria),
-        "search": plan.rules.search,
-        "spacing": plan.spacing,
-        "seed": str(plan.seed),
-    }
-    words = [word for name, value in options.items() for word in (f"--{name}", value)]
-    rest = [*words[6:], *["--sweep"] * lab.sweep, *["--estimate-noise"] * lab.estimate_noise]
-    return f"polyselect study {shlex.join(words[:6])} \\\n  {shlex.join(rest)}"
+def _loading(data: Data, preparation: Preparation) -> list[str]:
+    """The words that load `data`, with its noise as it is now."""
+    source, *reading = data.labels.source or ("DATA",)
+    if source.startswith("-") and source != "-":
+        source = f"./{source}"
+    words = [source, *(word for word in reading if not word.startswith("--noise="))]
+    noise_was_stated = len(words) <= len(reading)
+    if data.noise is None and noise_was_stated and not preparation.estimate_noise:
+        words.append("--estimate-noise")
+    if data.noise is not None and data.sigma is None and not data.recipe:
+        words.append(f"--noise={exact(data.noise)}")
+    return words
+
+
+def study_command(plan: Plan) -> str:
+    grid = {**plan.truth.options, "noise": ",".join(map(exact, plan.noise)), "n": ",".join(map(str, plan.n))}
+    rules = {"criterion": ",".join(plan.criteria), "search": plan.rules.search, **_drawing(plan)}
+    rules |= {"sweep": plan.scales == SWEEP, "estimate_noise": plan.rules.estimate_noise}
+    return f"polyselect study {shlex.join(_as_options(grid))} \\\n  {shlex.join(_as_options(rules))}"

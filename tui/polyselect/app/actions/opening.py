@@ -1,0 +1,55 @@
+"""Starting, and opening other data without losing work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from polyselect.app.actions.selecting import summarise
+from polyselect.app.session import Session
+from polyselect.core.checks import InputError
+from polyselect.lab.state import Lab
+from polyselect.present.text.spans import said, sentence, with_keys
+
+_WELCOME = (
+    "The points define a true polynomial, and the data is noisy samples of it.",
+    "Move with the arrows and press `space` to add a point; `g` grabs one.",
+    "Press `+` or `-` to fit another degree, then `a` or `b` to let AIC or BIC choose.",
+    "Press `?` for help and guided lessons, or `o` to open data of your own.",
+)
+
+
+@contextmanager
+def logged(session: Session, consequence: str) -> Iterator[None]:
+    """A stored file that cannot be used is no reason to stop."""
+    try:
+        yield
+    except InputError as error:
+        session.log.add([said(f"{sentence(str(error))}. {consequence}", "error")])
+
+
+def resume(session: Session, greet: bool) -> None:
+    if greet:
+        session.log.add(with_keys(text, "dim") for text in _WELCOME)
+    with logged(session, "It was left as it is, and the lab starts afresh."):
+        if resumed := session.autosave.resume():
+            session.history = resumed
+            if greet:
+                session.log.add([with_keys("Your work is back as you left it; `u` still undoes.", "dim")])
+
+
+def open_lab(session: Session, lab: Lab) -> None:
+    """Work that exists nowhere else stays one undo away, and is also kept for good as earlier work."""
+    session.offer(lambda mode: mode.leave())
+    current = session.lab
+    if not current.saved and not current.empty and lab.subject != current.subject:
+        if not session.shelved or session.shelved.subject != current.subject:
+            session.autosave.note(session.history, shelve=True)
+        session.shelved = current
+        session.say("your unsaved work is kept: u brings it back, and o lists it")
+    session.focus()
+    session.edit(lab)
+    if not lab.recipe:
+        note = lab.raw_data().labels.note
+        session.log.add([said(note)] if note else [], lab)
+        session.perform(summarise)

@@ -1,0 +1,71 @@
+"""Small changes of state: the view, the degree, the seeds, the switches, the axes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from polyselect.app.fields import FIELDS
+from polyselect.app.session import Session
+from polyselect.core.checks import MAX_SEED, InputError
+from polyselect.core.selection.searches import SEARCHES
+from polyselect.present.views.registry import VIEWS
+from polyselect.present.views.study import StudyView
+
+
+def show_view(session: Session, view: str) -> None:
+    if session.lab.hidden and not VIEWS[view].only_the_fit:
+        raise InputError("that view would give the answer away: press enter to commit to a degree")
+    session.focus()
+    session.change(replace(session.lab, view=view))
+
+
+def step_degree(session: Session, step: int) -> None:
+    session.change(session.lab.with_degree_step(step))
+
+
+def reseed(session: Session, step: int) -> None:
+    seed = session.lab.require_recipe("drawing new data").seed
+    session.edit(session.lab.with_recipe(seed=(seed + step) % (MAX_SEED + 1)))
+    session.did("reseed")
+
+
+def validate(session: Session) -> None:
+    session.lab.require_recipe("validation on new data (see LOO in the Scores view, 3, instead)")
+    field, lab = FIELDS["validation"], session.lab.require_data()
+    session.change(field.put(lab, field.stepped(lab, 1)))
+    session.did("validate")
+
+
+def stop_validating(session: Session) -> None:
+    session.change(replace(session.lab, validation=None))
+
+
+def switch_search(session: Session) -> None:
+    search = next(name for name in SEARCHES if name != session.lab.search_in_use)
+    session.change(replace(session.lab, search=search))
+    session.say(f"search {search}: it {SEARCHES[search]}")
+
+
+def switch_estimate(session: Session) -> None:
+    lab, estimate = session.lab, not session.lab.preparation.estimate_noise
+    if estimate and not lab.recipe and lab.raw_data().noise is None:
+        raise InputError("the noise of this data is unknown, so it is estimated: press tab to type it in")
+    session.change(lab.with_preparation(estimate_noise=estimate))
+    session.say("scores now estimate the noise from the residuals" if estimate else "scores now use the known noise")
+
+
+def switch_sweep(session: Session) -> None:
+    sweeping = session.lab.view == StudyView.key and session.lab.sweep
+    session.change(replace(session.lab, view=StudyView.key, sweep=not sweeping))
+
+
+def zoom(session: Session, factor: float) -> None:
+    grid, (column, row) = session.grid, session.cursor_cell
+    window = session.lab.window.zoomed(factor, grid.x(column), grid.y(row))
+    if session.lab.recipe and window.right - window.left >= 1:
+        window = window._replace(left=0.0, right=1.0)  # the truth lives there, so only y zooms out further
+    session.change(replace(session.lab, window=window))
+
+
+def refit(session: Session) -> None:
+    session.change(session.lab.refitted())

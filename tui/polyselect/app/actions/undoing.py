@@ -1,0 +1,27 @@
+"""Undo and redo."""
+
+from __future__ import annotations
+
+from polyselect.app.session import Session
+from polyselect.core.checks import InputError
+from polyselect.lab.history import History
+from polyselect.present.text.subjects import subject_text
+
+
+def undo(session: Session) -> None:
+    if not session.history.past:
+        raise InputError("there is nothing to undo")
+    _travel(session, session.history.undone(), "undone")
+    session.did("undo")
+
+
+def redo(session: Session) -> None:
+    if not session.history.future:
+        raise InputError("there is nothing to redo")
+    _travel(session, session.history.redone(), "redone")
+
+
+def _travel(session: Session, history: History, how: str) -> None:
+    session.offer(lambda mode: mode.press())  # drops a grabbed point
+    session.restore(history)
+    session.say(f"{how}; now {subject_text(session.lab)}")

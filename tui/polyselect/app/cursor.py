@@ -1,0 +1,31 @@
+"""Where the cursor is on the plot."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from polyselect.lab.window import Window
+from polyselect.present.plot.chart import Chart
+from polyselect.present.plot.grid import Grid
+from polyselect.present.views.view import Room
+
+
+@lru_cache(maxsize=2)
+def placement(window: Window, room: Room) -> tuple[Grid, int]:
+    """The plot's grid, and the columns to its left."""
+    grid, margin, _ = Chart(window, ()).placed(room.width, room.height)
+    return grid, margin
+
+
+class Cursor:
+    """Held as fractions of the plot, so that it survives a resize."""
+
+    def __init__(self) -> None:
+        self._across = self._down = 0.5
+
+    def cell(self, grid: Grid) -> tuple[int, int]:
+        return round(self._across * (grid.columns - 1)), round(self._down * (grid.rows - 1))
+
+    def move_to(self, cell: tuple[int, int], grid: Grid) -> None:
+        column, row = grid.clamped(*cell)
+        self._across, self._down = column / (grid.columns - 1), row / (grid.rows - 1)

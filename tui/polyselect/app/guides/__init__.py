@@ -1,1 +1,0 @@
-"""Activities that borrow the lab: lessons and the guessing game."""

@@ -1,0 +1,55 @@
+"""Work on a thread, which can be followed and cancelled."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+from polyselect.core.checks import InputError
+from polyselect.core.progress import watched
+
+T = TypeVar("T")
+
+PATIENCE = 0.03  # seconds: a job that ends sooner never shows as busy
+_PROGRESS_EVERY = 0.1
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Job:
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.progress: float | None = None  # None until it has taken long enough to show
+        self._fraction, self._cancelled = 0.0, False
+
+    def cancel(self) -> None:
+        """The thread stops at its next checkpoint."""
+        self._cancelled = True
+
+    async def run(self, work: Callable[[], T], on_progress: Callable[[], object]) -> T:
+        future = asyncio.get_running_loop().run_in_executor(None, self._watched, work)
+        future.add_done_callback(lambda done: done.exception())  # nobody collects a cancelled job's
+        await asyncio.wait([future], timeout=PATIENCE)
+        while not future.done():
+            self.progress = self._fraction
+            on_progress()
+            await asyncio.wait([future], timeout=_PROGRESS_EVERY)
+        self.progress = None
+        if self._cancelled:
+            raise asyncio.CancelledError
+        return future.result()
+
+    def _watched(self, work: Callable[[], T]) -> T:
+        try:
+            with watched(self._checkpoint):
+                return work()
+        except MemoryError:
+            raise InputError("there is not enough memory for this") from None
+
+    def _checkpoint(self, fraction: float) -> None:
+        if self._cancelled:
+            raise _Cancelled
+        self._fraction = fraction

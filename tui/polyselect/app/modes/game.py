@@ -1,0 +1,61 @@
+"""Playing Guess the degree."""
+
+from __future__ import annotations
+
+from polyselect.app.modes.guide import Guide, banner, recalled
+from polyselect.app.session import Session
+from polyselect.core.checks import InputError
+from polyselect.core.selection.registry import CLASSIC, CRITERIA
+from polyselect.lab.game import PLAYERS, STUDENT, committed, new_round
+from polyselect.present.text.spans import Line, said
+from polyselect.present.text.trace import answer_line, closing_lines
+from polyselect.present.views.view import DEGREE_HINT, Hint
+
+_NAMES = {STUDENT: "You"} | {key: CRITERIA[key].name for key in CLASSIC}
+_TASK = (
+    "The truth is hidden. Try degrees with `+` and `-`, look at the residuals (`2`) or validate (`v`), then press "
+    "`enter` to commit to the degree shown."
+)
+_GUESSING_HINTS = DEGREE_HINT, Hint("v", "Validate"), Hint("2", "Residuals"), Hint("enter", "Commit")
+
+
+class Game(Guide):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        remembered = recalled()
+        self._score = {key: remembered.get(f"game {key}", 0) for key in ("rounds", *PLAYERS)}
+        self._deal()
+
+    def banner(self, width: int) -> list[Line]:
+        tally = ", ".join(f"{name} {self._score[key]}" for key, name in _NAMES.items())
+        return banner("Guess the degree", said(f"{tally} of {self._score['rounds']}"), self._result or _TASK, width)
+
+    def confirm(self) -> bool:
+        if self._result:
+            self._deal()
+        else:
+            self._reveal()
+        return True
+
+    def step(self, step: int) -> bool:
+        raise InputError("press enter to go on, or q to leave the game")
+
+    def _deal(self) -> None:
+        self._result, self.hints = "", _GUESSING_HINTS
+        self.set_scene(new_round())
+
+    def _reveal(self) -> None:
+        outcome = committed(self.session.lab)
+        for key in ("rounds", *outcome.winners):
+            self._score[key] += 1
+        others = " and ".join(f"{_NAMES[key]} {outcome.answers[key]}" for key in CLASSIC)
+        verdict = "Right!" if STUDENT in outcome.winners else "Not this time."
+        self._result = (
+            f"{verdict} The true degree was {outcome.true_degree}. You said {outcome.answers[STUDENT]}, {others}. "
+            "Press `enter` for more, `q` to stop."
+        )
+        self.hints = ()
+        self.set_scene(outcome.lab)
+        first, second = outcome.selections
+        self.session.log.add([answer_line(first), *closing_lines(second)], outcome.lab)
+        self.remember({f"game {key}": count for key, count in self._score.items()})

@@ -1,0 +1,62 @@
+"""What lessons and the game share: they borrow the lab, show a banner, and give the student's work back."""
+
+from __future__ import annotations
+
+from polyselect.app.mode import Mode
+from polyselect.app.session import Session
+from polyselect.core.checks import InputError
+from polyselect.files.store import preferences
+from polyselect.lab.history import History
+from polyselect.lab.state import Lab
+from polyselect.present.text.frames import rule
+from polyselect.present.text.spans import Line, indented, said, with_keys, wrapped
+
+_ROWS = 3  # of text, at least, so that the plot does not jump from step to step
+
+
+class Guide(Mode):
+    borrows_lab = True
+
+    def __init__(self, session: Session) -> None:
+        session.wind_up()
+        session.offer(lambda mode: mode.leave())
+        self.session, self._own_work = session, session.history
+        session.modes.append(self)
+
+    def set_scene(self, lab: Lab) -> None:
+        session = self.session
+        session.focus()
+        session.tasks.cancel_computing()
+        turns_page = lab.subject != session.lab.subject  # old verdicts would read as this scene's
+        session.restore(History(lab))
+        session.announcer.forget()
+        if turns_page:
+            session.log.turn_page()
+
+    def leave(self) -> bool:
+        self.set_scene(self._own_work.lab)
+        self.session.modes.remove(self)
+        self.session.restore(self._own_work)
+        return True
+
+    def remember(self, changes: dict[str, int]) -> None:
+        try:
+            preferences.remember(changes)
+        except InputError as error:
+            self.session.say(f"your progress is not being saved: {error}", "error")
+
+
+def banner(title: str, status: Line, text: str, width: int) -> list[Line]:
+    rows = [indented(line) for line in wrapped(with_keys(text), width - 2)]
+    heading = rule(said(title, "title"), status, width, "points")
+    if status and status[0] not in heading:  # the title has crowded it out, and it matters more
+        heading = rule([], status, width, "points")
+    return [heading, *rows, *[[]] * (_ROWS * 80 // max(80, width) - len(rows))]
+
+
+def recalled() -> dict[str, int]:
+    """What is remembered, or nothing if the file cannot be read: the launch has already said so."""
+    try:
+        return preferences.recall()
+    except InputError:
+        return {}

@@ -1,0 +1,77 @@
+"""A selection going into the log a line at a time, while the canvas shows each candidate."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import replace
+
+from polyselect.app.mode import Mode
+from polyselect.app.session import Session
+from polyselect.core.selection.choosing import Selection
+from polyselect.lab.state import Lab
+from polyselect.present.text.spans import Line, said
+from polyselect.present.text.trace import closing_lines, step_lines
+from polyselect.present.views.view import Hint
+
+PAUSE = 0.35  # seconds on each candidate
+_LONGEST_RUN = 3.0
+
+
+def same_question(first: Lab, second: Lab) -> bool:
+    return first.subject == second.subject and first.search_in_use == second.search_in_use
+
+
+class Run(Mode):
+    hints = (Hint("enter", "Skip ahead"), Hint("esc", "Stop"))
+    moves_lab = True
+
+    def __init__(self, session: Session, selection: Selection, remarks: list[Line]) -> None:
+        self._session, self._selection, self._remarks, self._lab = session, selection, remarks, session.lab
+        self._lines = step_lines(selection)
+        self._shown, self._degree = 0, session.lab.degree
+        session.modes.append(self)
+        self._step()
+
+    def changed(self, lab: Lab) -> None:
+        """An edit ends the run, so that its lines never describe data that is no longer shown."""
+        if not same_question(lab, self._lab):
+            self._stop("stopped: the data or the rules changed")
+        elif lab.degree != self._degree:
+            self._stop("stopped")
+
+    def cancel(self) -> bool:
+        self._stop("stopped")
+        return True
+
+    def confirm(self) -> bool:
+        self.wind_up()
+        return True
+
+    def wind_up(self) -> None:
+        self._end(self._lines[self._shown :] + closing_lines(self._selection) + self._remarks)
+        self._show(self._selection.degree)
+        self._session.did(self._selection.criterion)
+
+    def _stop(self, why: str) -> None:
+        self._end([said(f"{self._selection.rule.name} {why}", "dim")])
+
+    def _end(self, lines: list[Line]) -> None:
+        self._session.modes.remove(self)
+        self._session.log.add(lines, self._lab)
+
+    def _step(self) -> None:
+        if self not in self._session.modes:
+            return
+        if self._shown == len(self._lines):
+            self.wind_up()
+            return
+        self._session.log.add([self._lines[self._shown]], self._lab)
+        self._show(self._shown)
+        self._shown += 1
+        asyncio.get_running_loop().call_later(min(PAUSE, _LONGEST_RUN / len(self._lines)), self._step)
+
+    def _show(self, degree: int) -> None:
+        self._degree = degree
+        self._session.change(replace(self._session.lab, degree=degree))
+        self._session.announcer.forget()  # the trace already tells of each degree
+        self._session.redraw()

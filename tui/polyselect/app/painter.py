@@ -1,0 +1,86 @@
+"""Works out the readings and the picture of a state, off the event loop."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from textual.dom import DOMNode
+
+from polyselect.app.jobs import Job
+from polyselect.core.checks import InputError
+from polyselect.core.progress import checkpoint
+from polyselect.lab.state import Lab
+from polyselect.present.inspector import NO_READINGS, Readings, readings_of
+from polyselect.present.text.spans import said
+from polyselect.present.views.registry import view_of
+from polyselect.present.views.view import Picture, Room
+
+
+class Painting:
+    """Its thread fills it in. Until then it holds whatever is still right from the painting before."""
+
+    def __init__(self, lab: Lab, room: Room, before: Painting | None) -> None:
+        self.lab, self.room, self.job, self.finished = lab, room, Job(), False
+        self.readings: Readings | None = None
+        self.picture = Picture(said(view_of(lab).title), [])
+        if before and before.lab.view == lab.view:
+            self.picture = before.picture
+        if before and replace(before.lab, view=lab.view, cell=lab.cell, window=lab.window) == lab:
+            self.readings = before.readings
+
+    def work_out(self) -> None:
+        self.readings = self.readings or readings_of(self.lab)
+        view = view_of(self.lab)
+        if self.lab.empty and not view.has_cursor:
+            raise InputError("There is no data yet. Press 1 and place a point.")
+        for picture in view.pictures(self.lab, self.room):
+            checkpoint(1)
+            self.picture = picture
+
+    def refuse(self, problem: str) -> None:
+        self.readings = self.readings or NO_READINGS
+        self.picture = view_of(self.lab).notice(problem, self.room)
+
+
+class Painter:
+    def __init__(self, host: DOMNode, show: Callable[[], object]) -> None:
+        self._host, self._show = host, show
+        self.current: Painting | None = None
+        self._turn = threading.Lock()  # a cancelled painting may still be using what they share
+
+    def paint(self, lab: Lab, room: Room) -> None:
+        if self.current and (self.current.lab, self.current.room) == (lab, room):
+            return
+        if self.current:
+            self.current.job.cancel()
+        self.current = painting = Painting(lab, room, self.current)
+        self._host.run_worker(self._follow(painting), "paint", description="paint")
+
+    def stop(self) -> bool:
+        """Give up on a slow view; any change starts it again."""
+        painting = self.current
+        if painting is None or painting.finished:
+            return False
+        painting.job.cancel()
+        painting.finished = True
+        if painting.picture.unfinished:
+            status = f"stopped at {painting.picture.status}"
+        else:
+            painting.picture, status = view_of(painting.lab).notice("Stopped.", painting.room), "stopped"
+        painting.picture = painting.picture._replace(status=f"{status}: any change goes on")
+        return True
+
+    async def _follow(self, painting: Painting) -> None:
+        def in_turn() -> None:
+            with self._turn:
+                checkpoint(0)
+                painting.work_out()
+
+        try:
+            await painting.job.run(in_turn, self._show)
+        except InputError as error:
+            painting.refuse(str(error))
+        painting.finished = True
+        self._show()

@@ -1,0 +1,92 @@
+"""Runs the actions that ask questions or take time, each as a worker."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from textual.app import App
+from textual.screen import Screen
+from textual.worker import Worker, get_current_worker
+
+from polyselect.app.jobs import Job
+
+T = TypeVar("T")
+
+_HOLDS_KEYS = 0.25  # seconds: keys typed ahead are usually meant for what the job is about to show
+
+
+class Tasks:
+    def __init__(self, app: App[Any], on_progress: Callable[[], object]) -> None:
+        self._app, self._on_progress = app, on_progress
+        self._running: dict[Worker[None], Callable[[], bool]] = {}  # with whether it is only waiting
+        self._jobs: dict[Job, Worker[None]] = {}
+        self._latest: Job | None = None
+        self._writing = threading.Lock()
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether the next key would go where the user expects."""
+        return all(worker.is_finished or is_waiting() for worker, is_waiting in self._running.items())
+
+    @property
+    def jobs(self) -> list[Job]:
+        return list(self._jobs)
+
+    def start(self, action: Awaitable[None]) -> None:
+        self._running = {worker: waits for worker, waits in self._running.items() if not worker.is_finished}
+        self._running[self._app.run_worker(action, "action", description="action")] = lambda: False
+
+    async def ask(self, dialog: Screen[T]) -> T | None:
+        with self._waiting_while(lambda: dialog.is_mounted and dialog in self._app.screen_stack):
+            return await self._app.push_screen_wait(dialog)
+
+    async def compute(self, name: str, work: Callable[[], T]) -> T:
+        """Do `work` on a thread, with progress shown. Escape or the next such work cancels it, and its action."""
+        self.cancel_computing()
+        self._latest = job = Job(name)
+        return await self._follow(job, work)
+
+    async def write(self, name: str, work: Callable[[], T]) -> T:
+        """The same for saving. Writes keep their order, only Escape cancels one, and quitting waits for them."""
+
+        def in_turn() -> T:
+            with self._writing:
+                return work()
+
+        return await self._follow(Job(name), in_turn)
+
+    async def writes_done(self) -> None:
+        while any(job is not self._latest for job in self._jobs):
+            with self._waiting_while(lambda: True):
+                await asyncio.sleep(0.01)
+
+    def cancel(self, job: Job) -> None:
+        job.cancel()
+        if worker := self._jobs.pop(job, None):
+            worker.cancel()
+
+    def cancel_computing(self) -> None:
+        if self._latest:
+            self.cancel(self._latest)
+
+    async def _follow(self, job: Job, work: Callable[[], T]) -> T:
+        self._jobs[job], deadline = get_current_worker(), time.monotonic() + _HOLDS_KEYS
+        try:
+            with self._waiting_while(lambda: time.monotonic() > deadline):
+                return await job.run(work, self._on_progress)
+        finally:
+            self._jobs.pop(job, None)
+
+    @contextmanager
+    def _waiting_while(self, condition: Callable[[], bool]) -> Iterator[None]:
+        worker = get_current_worker()
+        self._running[worker] = condition
+        try:
+            yield
+        finally:
+            self._running[worker] = lambda: False

@@ -1,0 +1,83 @@
+"""The main panel: the current view, with the cursor over it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textual import events
+from textual.message import Message
+
+from polyselect.app.widgets.panel import Panel
+from polyselect.present.text.frames import rule, walled
+from polyselect.present.text.spans import Line
+from polyselect.present.views.view import Picture, Room
+
+_RIGHT_BUTTON = 3
+
+
+class Pointer(NamedTuple):
+    column: int  # of the picture
+    row: int
+    role: str
+
+
+class Canvas(Panel, can_focus=True):
+    @dataclass
+    class Pressed(Message):
+        column: int  # of the picture
+        row: int
+        deletes: bool
+
+    @dataclass
+    class Dragged(Message):
+        column: int
+        row: int
+
+    class Released(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._walled: tuple[object, list[Line]] = (None, [])  # kept, so that moving the cursor redraws two lines
+        self._dragging = False
+
+    def draw(
+        self, picture: Picture, room: Room, active: bool, pointer: Pointer | None, readout: Line, status: Line
+    ) -> None:
+        width, role = room.width + 2, "focus" if active else "border"
+        if self._walled[0] != (key := (picture, room, role)):
+            rows = (picture.lines + [[]] * room.height)[: room.height]
+            self._walled = key, [walled(line, width, role) for line in rows]
+        lines = list(self._walled[1])
+        if pointer and active:
+            lines[pointer.row] = _with_pointer(lines[pointer.row], 1 + pointer.column, pointer.role)
+        left, right = (readout, status) if readout else (status, readout)
+        self.show([rule(picture.title, [], width, role, "╭╮"), *lines, rule(left, right, width, role, "╰╯")], width)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._dragging = event.button != _RIGHT_BUTTON
+        self.capture_mouse(self._dragging)
+        self.post_message(self.Pressed(event.x - 1, event.y - 1, deletes=not self._dragging))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._dragging:
+            self.post_message(self.Dragged(event.x - 1, event.y - 1))
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def on_mouse_release(self) -> None:
+        if self._dragging:
+            self._dragging = False
+            self.post_message(self.Released())
+
+
+def _with_pointer(line: Line, column: int, role: str) -> Line:
+    """Plots hold only narrow characters."""
+    for index, (text, own_role) in enumerate(line):
+        if column < len(text):
+            cut = [(text[:column], own_role), (text[column].strip() or "+", role), (text[column + 1 :], own_role)]
+            return [*line[:index], *cut, *line[index + 1 :]]
+        column -= len(text)
+    return line

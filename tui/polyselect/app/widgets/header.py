@@ -1,0 +1,40 @@
+"""The top line: the name of the data, and a tab for each view."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.message import Message
+
+from polyselect.app.widgets.panel import Panel
+from polyselect.lab.state import Lab
+from polyselect.present.text.spans import said, spread
+from polyselect.present.views.registry import VIEWS, view_of
+
+
+def _tabs() -> dict[str, str]:
+    return {key: f" {number} {view.title} " for number, (key, view) in enumerate(VIEWS.items(), 1)}
+
+
+class Header(Panel):
+    @dataclass
+    class TabClicked(Message):
+        view: str
+
+    def draw(self, lab: Lab, saving_fails: bool, width: int) -> None:
+        name = said(" polyselect", "title")
+        if saving_fails:
+            name += said("  NOT SAVED", "error")
+        elif lab.name:
+            name += said(f"  {lab.name}{'' if lab.saved else ' *'}")
+        tabs = [(text, "chosen" if key == view_of(lab).key else "dim") for key, text in _tabs().items()]
+        self.show([spread(name, tabs, width)], width)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        edge = self.size.width
+        for view, text in reversed(_tabs().items()):
+            edge -= len(text)
+            if event.x >= edge:
+                self.post_message(self.TabClicked(view))
+                return

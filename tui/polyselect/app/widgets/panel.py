@@ -1,0 +1,54 @@
+"""A widget that shows styled lines and repaints only those that changed."""
+
+from __future__ import annotations
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from polyselect.present.text.spans import Line, printable, sized
+
+
+class Panel(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[Line] = []
+        self._palette: dict[str, Style] = {}
+        self._strips: dict[int, Strip] = {}
+        self._room = (-1, -1)
+
+    def repaint(self, palette: dict[str, Style]) -> None:
+        self._palette = palette
+        self._strips.clear()
+        self.refresh()
+
+    def show(self, lines: list[Line], width: int) -> None:
+        """Take exactly this much room."""
+        before, self.lines = self.lines, lines
+        if self._room != (width, len(lines)):
+            self._room = width, len(lines)
+            self.styles.width, self.styles.height = self._room
+            self.repaint(self._palette)
+        elif changed := [row for row, (old, new) in enumerate(zip(before, lines, strict=True)) if old != new]:
+            for row in changed:
+                self._strips.pop(row, None)
+            self.refresh(*(Region(0, row, width, 1) for row in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Bypasses the styles cache: panels have no CSS borders or padding, and their colours are final."""
+        strips = [self.render_line(row) for row in crop.line_range]
+        if (crop.x, crop.width) == (0, self._room[0]):
+            return strips
+        return [strip.crop_extend(crop.x, crop.right, None) for strip in strips]
+
+    def render_line(self, y: int) -> Strip:
+        if (strip := self._strips.get(y)) is None:
+            width, line = max(0, self._room[0]), self.lines[y] if y < len(self.lines) else []
+            line = [(printable(text).replace("\n", " "), role) for text, role in line]
+            segments = [Segment(text, self._palette[role]) for text, role in sized(line, width) if text]
+            strip = self._strips[y] = Strip(segments, width)
+        return strip

@@ -1,0 +1,1 @@
+"""The commands, a module each: its `SUMMARY`, its `options` and its `run`."""

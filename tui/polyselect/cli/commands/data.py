@@ -1,0 +1,62 @@
+"""polyselect data."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from polyselect.cli.inputs import options_in, preparation_in, prepared_data
+from polyselect.cli.output import confirm, confirm_replacing, show, tell
+from polyselect.cli.parser import Parser
+from polyselect.core.checks import InputError
+from polyselect.files.store import library
+from polyselect.present.text.spans import said, sized, width_of
+from polyselect.present.text.subjects import summary
+
+SUMMARY = "list, copy, rename or delete saved data sets"
+
+
+def options(parser: Parser) -> None:
+    parser.add_argument("action", choices=("list", "copy", "rename", "delete"), nargs="?", default="list")
+    parser.add_argument(
+        "names", metavar="NAME", nargs="*", help="copy and rename take OLD NEW; copy takes any DATA as OLD"
+    )
+    parser.reading()
+    parser.force()
+
+
+def run(arguments: Namespace) -> None:
+    action, names = arguments.action, arguments.names
+    if action == "list":
+        return _list()
+    if action == "delete":
+        return _delete(names, arguments.force)
+    if len(names) != 2:
+        raise InputError(f"{action} takes two names: the data set, and its new name")
+    name, new_name = names
+    as_it_is = library.is_saved(name) and not (options_in(arguments).as_words() or preparation_in(arguments).steps())
+    outside = None if action == "rename" or as_it_is else prepared_data(arguments, name)
+    if not outside and library.existing(name) == library.path_of(new_name):
+        raise InputError("the two names are the same")
+    if library.exists(new_name):
+        confirm_replacing(f"the data set {new_name!r}", arguments.force)
+    if outside:
+        return library.store(new_name, outside)
+    return (library.copy if action == "copy" else library.rename)(name, new_name)
+
+
+def _list() -> None:
+    if not (names := library.names()):
+        return tell("There are no saved data sets. Save one with S in the app, or with generate --save NAME.")
+    width = max(map(width_of, names)) + 2
+    return show([*sized(said(name, "title"), width), *said(library.described(name, summary))] for name in names)
+
+
+def _delete(names: list[str], force: bool) -> None:
+    if not names:
+        raise InputError("delete takes the names of the data sets")
+    for name in names:
+        library.existing(name)
+    listed = ", ".join(map(repr, names))
+    confirm(f"Delete {listed}?", force, f"deleting {listed} cannot be undone: use --force to go ahead")
+    for name in dict.fromkeys(names):
+        library.delete(name)

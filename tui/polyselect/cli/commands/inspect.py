@@ -1,0 +1,106 @@
+"""polyselect inspect."""
+
+from __future__ import annotations
+
+import shutil
+from argparse import Namespace
+
+from polyselect.cli.inputs import prepared_data
+from polyselect.cli.output import emit, progress_shown, show, target, tell
+from polyselect.cli.parser import Parser
+from polyselect.core.checks import InputError, real
+from polyselect.core.models.fit import Fit
+from polyselect.core.models.misfit import lack_of_fit
+from polyselect.core.selection.choosing import select
+from polyselect.files import disk, exports
+from polyselect.files.tables.dates import x_value
+from polyselect.present import json_fields
+from polyselect.present.text.ascii import needs_ascii
+from polyselect.present.text.equations import LANGUAGES, equation
+from polyselect.present.text.findings import notes
+from polyselect.present.text.fit_summary import covariance_lines, fit_lines, validation_line
+from polyselect.present.text.predictions import prediction_lines, solution_lines
+from polyselect.present.text.spans import Line, said
+from polyselect.present.text.verdict import clarity, lack_of_fit_text
+
+SUMMARY = "one fit: statistics, coefficients, intervals, equation, plot"
+
+
+def options(parser: Parser) -> None:
+    parser.data()
+    parser.option("degree", "D", "the degree to fit (default: the one that select recommends)")
+    parser.option("validate", "SEED", "score the fit on new data; 0 is the original")
+    parser.add_argument("--at", metavar="X", action="append", default=[], help="y at X, with intervals; repeatable")
+    parser.add_argument("--solve", metavar="Y", action="append", default=[], help="x for Y; repeatable")
+    parser.flag("plot", "draw the fit and its residuals")
+    parser.flag("covariance", "add the covariance of the coefficients")
+    parser.option("equation", "LANGUAGE", f"print only the formula: {', '.join(LANGUAGES)}")
+    parser.output("FILE.csv", "write the fitted values and residuals; - prints only them")
+    parser.json()
+    parser.ascii()
+
+
+def run(arguments: Namespace) -> None:
+    extras = [arguments.json, arguments.at, arguments.solve, arguments.plot, arguments.covariance, arguments.validate]
+    if sum(map(bool, (arguments.equation, arguments.output == "-", any(extras)))) > 1:
+        raise InputError("--equation and -o - print nothing else, so they take no other output options")
+    data, degree = prepared_data(arguments, arguments.data), arguments.degree
+    table = target(arguments.output, arguments.force, ".csv") if arguments.output not in (None, "-") else None
+    with progress_shown():
+        if degree is None:
+            selection = select(data)
+            degree = selection.degree
+            tell(" ".join([clarity(selection), *notes(selection)]))
+        fit = Fit(data, degree)
+        if arguments.output == "-":
+            return emit(exports.fit_as_csv(fit))
+        if arguments.equation:
+            lines = [said(equation(fit, arguments.equation))]
+        elif arguments.json:
+            lines = [said(json_fields.as_json(_fit_fields(fit, arguments)))]
+        else:
+            lines = _fit_lines(fit, arguments)
+        if table:
+            disk.write(table, exports.fit_as_csv(fit))
+    return show(lines, arguments.ascii)
+
+
+def _fit_fields(fit: Fit, arguments: Namespace) -> json_fields.Fields:
+    validation = None if arguments.validate is None else fit.validate(arguments.validate)
+    return {
+        **json_fields.data_fields(fit.data),
+        **json_fields.fit_fields(fit),
+        "equation": equation(fit),
+        "lack_of_fit": lack_of_fit(fit.data, fit.degree),
+        "validation": validation and {"seed": validation.seed, "rss": validation.rss},
+        "predictions": [fit.predict(x_value(x, fit.data.labels.clock)) for x in arguments.at],
+        "solutions": [solution for y in arguments.solve for solution in fit.solve(y)],
+    }
+
+
+def _fit_lines(fit: Fit, arguments: Namespace) -> list[Line]:
+    parts = [fit_lines(fit)]
+    if arguments.covariance:
+        parts.append(covariance_lines(fit))
+    if test := lack_of_fit(fit.data, fit.degree):
+        parts.append([said(lack_of_fit_text(test))])
+    validation = None if arguments.validate is None else fit.validate(arguments.validate)
+    if validation:
+        parts.append([validation_line(fit, validation)])
+    parts += [prediction_lines(fit, fit.predict(x_value(x, fit.data.labels.clock))) for x in arguments.at]
+    parts += [solution_lines(fit, real("y", y), fit.solve(y)) for y in arguments.solve]
+    if arguments.plot:
+        arguments.ascii |= needs_ascii()
+        parts += _plots(fit, validation.seed if validation else None, arguments.ascii)
+    return [line for part in parts for line in [[], *part]][1:]
+
+
+def _plots(fit: Fit, validation: int | None, ascii_only: bool) -> list[list[Line]]:
+    from polyselect.lab.state import Lab
+    from polyselect.present.plot.raster import captioned
+    from polyselect.present.views.fit import fit_chart
+    from polyselect.present.views.residuals import residuals_chart
+
+    lab = Lab(fit.data.recipe, fit.data, degree=fit.degree, validation=validation).refitted()
+    width = max(30, min(shutil.get_terminal_size().columns, 120)) - 1
+    return [captioned(fit_chart(lab), width, 18, ascii_only), captioned(residuals_chart(lab), width, 10, ascii_only)]

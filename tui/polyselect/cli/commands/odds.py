@@ -1,0 +1,25 @@
+"""polyselect odds."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from polyselect.cli.inputs import prepared_data
+from polyselect.cli.output import show, show_text
+from polyselect.cli.parser import Parser
+from polyselect.core.simulation.odds import odds
+from polyselect.present import json_fields
+from polyselect.present.text.simulations import odds_line
+
+SUMMARY = "the chance that AIC and BIC find the true degree"
+
+
+def options(parser: Parser) -> None:
+    parser.data()
+    parser.search("first-worse")
+    parser.json()
+
+
+def run(arguments: Namespace) -> None:
+    result = odds(prepared_data(arguments, arguments.data), arguments.search)
+    return show_text(json_fields.as_json(result._asdict())) if arguments.json else show([odds_line(result)])

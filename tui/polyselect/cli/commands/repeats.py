@@ -1,0 +1,34 @@
+"""polyselect repeats."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from polyselect.cli.inputs import prepared_data
+from polyselect.cli.output import progress_shown, show, show_text
+from polyselect.cli.parser import Parser
+from polyselect.core.checks import InputError
+from polyselect.core.selection.searches import USUAL_HIGHEST
+from polyselect.core.simulation.repeats import repeats
+from polyselect.present import json_fields
+from polyselect.present.text.simulations import repeats_lines
+
+SUMMARY = "bias, variance and noise by degree"
+
+
+def options(parser: Parser) -> None:
+    parser.data()
+    parser.max_degree()
+    parser.option("repeats", "N", "how many fresh data sets (default: 200, or fewer if n is large)")
+    parser.json()
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.noise is not None:
+        raise InputError("repeats draws with the noise that generated the data: set it with generate --noise")
+    data = prepared_data(arguments, arguments.data)
+    with progress_shown():
+        result = repeats(data, arguments.max_degree or USUAL_HIGHEST, arguments.repeats)
+    if arguments.json:
+        return show_text(json_fields.as_json({"repeats": result.count, "degrees": result.degrees}))
+    return show(repeats_lines(result))

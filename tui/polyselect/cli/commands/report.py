@@ -1,0 +1,40 @@
+"""polyselect report."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from polyselect.cli.inputs import preparation_in, raw_data
+from polyselect.cli.output import progress_shown, target, tell
+from polyselect.cli.parser import Parser
+from polyselect.files import disk
+from polyselect.files.sources import title_of
+from polyselect.files.store import notebook
+from polyselect.lab.state import Lab
+from polyselect.present.reports.documents import analysis_report, notebook_report
+
+SUMMARY = "write your notebook, or an analysis of DATA, as Markdown or HTML"
+
+
+def options(parser: Parser) -> None:
+    parser.data("*")
+    parser.output("FILE", "FILE.md or FILE.html", required=True)
+    parser.ascii()
+
+
+def run(arguments: Namespace) -> None:
+    path = target(arguments.output, arguments.force, ".md", ".html")
+    kind = path.suffix.lower()[1:]
+    if arguments.data:
+        sets = [(raw_data(arguments, source), title_of(source)) for source in arguments.data]
+        with progress_shown():
+            labs = [Lab.of(data, name, preparation=preparation_in(arguments)) for data, name in sets]
+            text = analysis_report(labs, kind, arguments.ascii)
+    else:
+        notes, problems = notebook.read_all()
+        for problem in problems:
+            tell(f"Left out a note: {problem}")
+        with progress_shown():
+            text = notebook_report([note[:3] for note in notes], kind, arguments.ascii, notebook.byline())
+    disk.write(path, text)
+    tell(f"Wrote {path}")

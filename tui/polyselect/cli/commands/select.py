@@ -1,0 +1,53 @@
+"""polyselect select."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from polyselect.cli.inputs import prepared_data
+from polyselect.cli.output import progress_shown, show, show_text, tell
+from polyselect.cli.parser import Parser
+from polyselect.core.models.misfit import lack_of_fit
+from polyselect.core.selection.choosing import select
+from polyselect.core.selection.comparison import compare
+from polyselect.core.selection.registry import CRITERIA
+from polyselect.present import json_fields
+from polyselect.present.text.findings import notes
+from polyselect.present.text.score_table import comparison_lines
+from polyselect.present.text.trace import closing_lines, method_text, trace_lines
+from polyselect.present.text.verdict import clarity, lack_of_fit_text
+
+SUMMARY = "choose the degree that the data supports"
+
+
+def options(parser: Parser) -> None:
+    parser.data()
+    parser.option("criterion", "|".join(CRITERIA), "default: AIC for generated data; BIC, AICc or F by n for measured")
+    parser.search(None)
+    parser.max_degree()
+    parser.flag("compare", "show all criteria side by side")
+    parser.json()
+
+
+def run(arguments: Namespace) -> None:
+    data = prepared_data(arguments, arguments.data)
+    rules = arguments.criterion, arguments.search, arguments.max_degree
+    with progress_shown():
+        comparison = compare(data, *rules) if arguments.compare else None
+        selection = comparison.recommended if comparison else select(data, *rules)
+        test = comparison.lack_of_fit if comparison else lack_of_fit(data, selection.degree)
+    if arguments.json:
+        fields = json_fields.data_fields(data) | json_fields.selection_fields(selection) | {"lack_of_fit": test}
+        if comparison:
+            fields |= json_fields.comparison_fields(comparison)
+        show_text(json_fields.as_json(fields))
+    elif comparison:
+        show([*comparison_lines(comparison), *closing_lines(selection)])
+    else:
+        tell(f"{method_text(selection, data)}. Add --compare for all criteria.")
+        show(trace_lines(selection))
+        tell(clarity(selection))
+        if test:
+            tell(lack_of_fit_text(test))
+    for note in notes(selection):
+        tell(note)

@@ -1,0 +1,46 @@
+"""polyselect study."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from polyselect.api import simulating
+from polyselect.cli.output import progress_shown, show, show_text, target
+from polyselect.cli.parser import Parser
+from polyselect.core.selection.registry import CLASSIC, CRITERIA
+from polyselect.files import disk
+from polyselect.present import json_fields
+from polyselect.present.downloads import study_file
+from polyselect.present.text.study_tables import study_lines
+
+SUMMARY = "how often each criterion is right, by noise, n and shape"
+
+
+def options(parser: Parser) -> None:
+    parser.truth()
+    parser.option("noise", "SD,...", "noise levels", "0.01,0.1,1")
+    parser.option("n", "N,...", "sample sizes", "10,35,100")
+    parser.option("criterion", "NAME,...", f"any of {', '.join(CRITERIA)}", ",".join(CLASSIC))
+    parser.search("first-worse")
+    parser.max_degree()
+    parser.option("repeats", "N", "experiments in each cell", 10_000)
+    parser.flag("estimate-noise", "select without knowing the noise")
+    parser.add_argument(
+        "--sweep", metavar="SCALE,...", nargs="?", const=True, default=False,
+        help="also scale the highest-degree part (default scales: 0,0.03,0.1,0.3,1)",
+    )  # fmt: skip
+    parser.output("FILE", "write FILE.csv or FILE.json")
+    parser.json()
+
+
+def run(arguments: Namespace) -> None:
+    path = None if arguments.output is None else target(arguments.output, arguments.force, ".csv", ".json")
+    names = ("criterion", "search", "spacing", "max_degree", "repeats", "seed", "estimate_noise", "sweep")
+    settings = {name: getattr(arguments, name) for name in names}
+    with progress_shown():
+        result = simulating.study(arguments.points, arguments.noise, arguments.n, **settings)
+    if path:
+        disk.write(path, study_file(result, path.suffix.lower()))
+    if arguments.json:
+        return show_text(json_fields.as_json(json_fields.study_fields(result)))
+    return show(study_lines(result))

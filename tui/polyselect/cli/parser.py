@@ -1,0 +1,100 @@
+"""The options that commands share. Values stay text here: the core checks them, the same way for every interface."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import NoReturn
+
+from polyselect.core.checks import InputError
+from polyselect.core.data.preparation import Preparation
+from polyselect.core.data.spacings import SPACINGS
+from polyselect.core.selection.searches import SEARCHES
+
+_DATA = "a table (CSV, TSV, text, xlsx), a data set file, - for standard input, a saved name, cars, pressure or uspop"
+_READING = {
+    "x": ("COLUMN", "the column of x, by name or number (default: the first of numbers or dates)"),
+    "y": ("COLUMN", "the column of y (default: the next of numbers)"),
+    "noise": ("SD", "the known standard deviation of y"),
+    "sigma": ("COLUMN", "a known standard deviation for each row"),
+    "weights": ("COLUMN|1/x|1/x2", "relative weights"),
+    "sheet": ("NAME", "the sheet of a workbook"),
+    "skip": ("N", "ignore the first N lines"),
+    "encoding": ("NAME", "the text encoding, if not UTF-8, UTF-16 or Windows-1252"),
+    "delimiter": ("MARK", "comma, semicolon, tab, space, pipe or one character"),
+    "decimal": ("point|comma", "how to read a number such as 1,234"),
+    "dates": ("dmy|mdy|ymd|none", "how to read a date such as 01/02/2024"),
+}
+
+
+class Parser(ArgumentParser):
+    def __init__(self, prog: str, description: str) -> None:
+        super().__init__(prog, None, description, None, [], RawDescriptionHelpFormatter, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+    def parse(self, words: Sequence[str]) -> Namespace:
+        return self.parse_args(_with_negative_values(words))
+
+    def option(self, name: str, metavar: str, help: str, default: object = None, required: bool = False) -> None:
+        help += "" if default is None else f" (default: {default})"
+        self.add_argument(f"--{name}", metavar=metavar, help=help, default=default, required=required)
+
+    def flag(self, name: str, help: str) -> None:
+        self.add_argument(f"--{name}", action="store_true", help=help)
+
+    def data(self, count: str | None = None) -> None:
+        self.add_argument("data", metavar="DATA", nargs=count, help=_DATA)
+        self.reading()
+
+    def reading(self) -> None:
+        group = self.add_argument_group("reading DATA")
+        for name, (metavar, help) in _READING.items():
+            group.add_argument(f"--{name}", metavar=metavar, help=help)
+        for step in fields(Preparation):
+            option, help = "--" + step.name.replace("_", "-"), step.metadata["help"]
+            if step.default is False:
+                group.add_argument(option, action="store_true", help=help)
+            else:
+                group.add_argument(option, metavar=step.metadata["metavar"], default=step.default, help=help)
+
+    def output(self, metavar: str, help: str, required: bool = False) -> None:
+        self.add_argument("-o", "--output", metavar=metavar, help=help, required=required)
+        self.force()
+
+    def force(self) -> None:
+        self.add_argument("-f", "--force", action="store_true", help="replace or delete without asking")
+
+    def json(self) -> None:
+        self.flag("json", "print JSON at full precision")
+
+    def ascii(self) -> None:
+        self.flag("ascii", "draw with ASCII only")
+
+    def truth(self) -> None:
+        self.option(
+            "points", '"X,Y ..."', 'the points of the true polynomial, such as "0,0.2 0.3,0 1,1"', required=True
+        )
+        self.option("seed", "S", "chooses the random draws", 1)
+        self.option("spacing", "|".join(SPACINGS), "of x in [0, 1]", "random")
+
+    def search(self, default: str | None) -> None:
+        usual = "" if default else " (default: first-worse for generated data, all for measured)"
+        self.option("search", "|".join(SEARCHES), f"stop at the first WORSE, or try all degrees{usual}", default)
+
+    def max_degree(self) -> None:
+        self.option("max-degree", "D", "the highest degree to try (default: 20, or fewer if n is small)")
+
+
+def _with_negative_values(words: Sequence[str]) -> list[str]:
+    """argparse would take -1e-3 after --at for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[a-z-]+", joined[-1]) and re.match(r"-\.?[0-9]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined

@@ -1,0 +1,99 @@
+"""The fits of degrees 0 up to a top one, reduced to what scores are made from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from polyselect.core.data.samples import Data
+from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.distributions import f_tail, normal_tail
+
+# Why a score is undefined, as `reason` gives it in JSON.
+EXACT = "exact"
+NO_RESIDUALS = "no residuals to estimate the noise from"
+NO_DEGREE_BELOW = "there is no degree below"
+FULL_LEVERAGE = "a point decides its own fit"
+TOO_LARGE = "too large to compute"
+TOO_FEW_POINTS = "too few points"
+
+
+def aic_penalty(n: int) -> float:
+    return 2.0
+
+
+def bic_penalty(n: int) -> float:
+    return math.log(n)
+
+
+class Candidates(NamedTuple):
+    """Degrees run down axis 0; a second axis holds separate data sets. An undefined score is nan."""
+
+    n: int
+    rss: Floats
+    noise: float | None
+    loo_mse: Callable[[], Floats]
+    log_root_weights: float = 0.0
+    data: Data | None = None  # None in a simulated batch
+
+    @classmethod
+    def of(cls, data: Data, degree: int) -> Candidates:
+        ladder, rss = data.ladder(degree), data.rss(degree)
+
+        def loo_mse() -> Floats:
+            errors = ladder.loo_mse[: degree + 1]
+            return np.where((rss == 0) & np.isfinite(errors), 0.0, errors)
+
+        return cls(data.n, rss, data.known_noise, loo_mse, data.log_root_weights, data)
+
+    def up_to(self, degree: int) -> Candidates:
+        return self._replace(rss=self.rss[: degree + 1], loo_mse=lambda: self.loo_mse()[: degree + 1])
+
+    @property
+    def degrees(self) -> Floats:
+        return np.arange(float(len(self.rss))).reshape(-1, *[1] * (self.rss.ndim - 1))
+
+    @property
+    def parameters(self) -> Floats:
+        return self.degrees + (1 if self.noise else 2)
+
+    def deviance(self) -> Floats:
+        """-2 ln L; nan where estimating the noise from no residuals would make it infinite."""
+        shift = -2 * self.log_root_weights
+        if self.noise:
+            with np.errstate(over="ignore"):
+                return self.rss / self.noise**2 + (self.n * math.log(2 * math.pi * self.noise**2) + shift)
+        log_rss = np.log(np.where(self.rss > 0, self.rss, np.nan))
+        return np.asarray(self.n * log_rss + (self.n * (math.log(2 * math.pi / self.n) + 1) + shift))
+
+    def aic(self) -> Floats:
+        return self.deviance() + aic_penalty(self.n) * self.parameters
+
+    def bic(self) -> Floats:
+        return self.deviance() + bic_penalty(self.n) * self.parameters
+
+    def aicc(self) -> Floats:
+        if self.noise:
+            return self.aic()
+        k = self.parameters
+        spare = np.where(self.n > k + 1, self.n - k - 1, np.nan)
+        return np.asarray(self.aic() + 2 * k * (k + 1) / spare)
+
+    def p_values(self) -> Floats:
+        """Of each degree against the one below."""
+        gain = np.maximum(-np.diff(self.rss, axis=0, prepend=np.nan), 0)
+        if self.noise:
+            return 2 * normal_tail(np.sqrt(gain) / self.noise)
+        freedom = self.n - self.degrees - 1
+        return f_tail(gain * freedom / np.where(self.rss > 0, self.rss, np.nan), 1, freedom)
+
+    def why_no_likelihood(self, degree: int) -> str:
+        if self.noise:
+            return TOO_LARGE
+        return TOO_FEW_POINTS if self.rss[degree] else NO_RESIDUALS
+
+    def why_no_p_value(self, degree: int) -> str:
+        return self.why_no_likelihood(degree) if degree else NO_DEGREE_BELOW

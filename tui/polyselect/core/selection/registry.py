@@ -1,0 +1,76 @@
+"""The criteria. Selection, studies, tables, charts, keys, help and JSON all take them from `CRITERIA`."""
+
+from __future__ import annotations
+
+from polyselect.core.checks import one_of
+from polyselect.core.data.samples import Data
+from polyselect.core.models.candidates import FULL_LEVERAGE, Candidates, aic_penalty, bic_penalty
+from polyselect.core.selection.criterion import Criterion, Needs, Scale
+
+AIC = Criterion(
+    key="aic",
+    name="AIC",
+    letter="A",
+    brief="2 for each parameter",
+    meaning="Akaike's criterion: the misfit plus 2 for each parameter. It aims at good predictions, and now and then "
+    "accepts a degree too many.",
+    scores=Candidates.aic,
+    penalty=aic_penalty,
+    shortcut="a",
+)
+BIC = Criterion(
+    key="bic",
+    name="BIC",
+    letter="B",
+    brief="ln n for each parameter",
+    meaning="The Bayesian criterion: the misfit plus ln n for each parameter. Stricter than AIC from n = 8 up, it "
+    "finds the true degree given enough data.",
+    scores=Candidates.bic,
+    penalty=bic_penalty,
+    shortcut="b",
+)
+AICC = Criterion(
+    key="aicc",
+    name="AICc",
+    letter="C",
+    brief="AIC corrected for few points",
+    meaning="AIC with an extra charge for estimating the noise from few points. With known noise it equals AIC.",
+    scores=Candidates.aicc,
+)
+LOO = Criterion(
+    key="loo",
+    name="LOO",
+    letter="L",
+    brief="predicts each point from the others",
+    meaning="Leave-one-out: the mean squared error in predicting each point from all the others.",
+    scores=lambda candidates: candidates.loo_mse(),
+    scale=Scale.ERROR,
+    needs=Needs.RESIDUALS,
+    why_undefined=lambda candidates, degree: FULL_LEVERAGE,
+)
+F_TEST = Criterion(
+    key="f",
+    name="F-test",
+    letter="F",
+    brief="tests each degree against the one below",
+    meaning="The chance p that noise alone would improve on the degree below this much. BETTER means p < 0.05, "
+    "divided among the steps when the search is all.",
+    scores=Candidates.p_values,
+    scale=Scale.P_VALUE,
+    why_undefined=Candidates.why_no_p_value,
+)
+
+CRITERIA = {criterion.key: criterion for criterion in (AIC, BIC, AICC, LOO, F_TEST)}
+CLASSIC = (AIC.key, BIC.key)  # the two that the lab is about
+
+
+def criterion_named(key: str) -> Criterion:
+    return CRITERIA[one_of("criterion", key, CRITERIA)]
+
+
+def default_criterion(data: Data) -> str:
+    if data.recipe:
+        return AIC.key
+    if data.known_noise or data.n >= 25:
+        return BIC.key
+    return AICC.key if data.n >= 8 else F_TEST.key

@@ -1,0 +1,172 @@
+"""Three ways to simulate selection. Each criterion gets the fastest that is right for it."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable
+
+import numpy as np
+
+from polyselect.core.checks import InputError
+from polyselect.core.data.noise import PLAIN
+from polyselect.core.data.samples import Data
+from polyselect.core.data.truths import Truth
+from polyselect.core.models.candidates import Candidates
+from polyselect.core.numerics.arrays import Floats, Ints
+from polyselect.core.numerics.ladder import Ladder, left_out_squares
+from polyselect.core.selection.choosing import select
+from polyselect.core.selection.criterion import Criterion, Needs
+from polyselect.core.simulation.designs import Designs
+from polyselect.core.simulation.experiments import Setup, Simulator
+
+MAX_BASIS = 25_000_000  # numbers in the basis of one experiment
+_BATCH = 120_000  # numbers in the basis of one batch: it stays in the cache
+
+
+def simulators(setup: Setup, criteria: Iterable[Criterion]) -> list[Simulator]:
+    has_shortcut = setup.noise_kind is PLAIN and all(truth.degree is not None for truth in setup.truths)
+    groups: dict[type[Simulator], list[Criterion]] = {}
+    for criterion in criteria:
+        if criterion.needs is Needs.ROWS:
+            groups.setdefault(OneByOne, []).append(criterion)
+        else:
+            groups.setdefault(Shortcut if has_shortcut else Sampled, []).append(criterion)
+    return [kind(setup, members) for kind, members in groups.items()]
+
+
+def _batch_for(n: int, degree: int) -> int:
+    if n * (degree + 1) > MAX_BASIS:
+        raise InputError(f"n = {n:,} is too large to study up to degree {degree}: lower one of them")
+    return max(1, min(2000, _BATCH // (n * (degree + 1))))
+
+
+def _sums_of_squares(z: Floats, unexplained: Floats) -> Floats:
+    """What each degree leaves, given the orthonormal coefficients."""
+    rss = np.empty_like(z)
+    rss[-1] = unexplained
+    np.square(z[1:], out=rss[:-1])
+    for degree in range(len(z) - 2, -1, -1):
+        rss[degree] += rss[degree + 1]
+    return rss
+
+
+def _without(q: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """The coefficients of each row of `values` on the polynomials `q`, and what they leave."""
+    z = np.einsum("jbi,bi->jb", q, values)
+    return z, values - np.einsum("jbi,jb->bi", q, z)
+
+
+class _Batched(Simulator):
+    @abstractmethod
+    def _candidates(self, truth: Truth, noise: float) -> Candidates: ...
+
+    def answers(self, truth: Truth, noise: float) -> dict[str, Ints]:
+        n, rules, candidates = self.setup.n, self.setup.rules, self._candidates(truth, noise)
+        if rules.exact(n, noise, truth):
+            return {criterion.key: np.full(candidates.rss.shape[1], truth.degree) for criterion in self.criteria}
+        answers = {}
+        for criterion in self.criteria:
+            tried = candidates.up_to(rules.highest(criterion, n, noise, truth))
+            answers[criterion.key] = criterion.answers(criterion.scores(tried), rules.search)
+        return answers
+
+
+class Shortcut(_Batched):
+    """For plain noise on a polynomial.
+
+    The fitted orthonormal coefficients are then the truth's plus independent noise, and what no tried degree explains
+    is one χ² draw. That is the same distribution as generating and fitting, at a cost that hardly grows with n.
+    """
+
+    def __init__(self, setup: Setup, criteria: list[Criterion]) -> None:
+        super().__init__(setup, criteria)
+        self._needs_residuals = any(criterion.needs is Needs.RESIDUALS for criterion in criteria)
+        self._degree = setup.depth if self._needs_residuals else min(setup.true_degree, setup.n - 1)
+        self._coefficients, self._tails, self._directions = map(setup.stream, (1, 2, 3))
+        self._signals: dict[Truth, Floats] = {}
+        if isinstance(setup.design, str) or self._needs_residuals:
+            self.batch = _batch_for(setup.n, self._degree)
+        else:
+            self.batch = min(4000, _BATCH // (setup.depth + 1))
+
+    def advance(self, count: int) -> None:
+        n, depth = self.setup.n, self.setup.depth
+        if isinstance(self.setup.design, str) or not self._signals:
+            self._fit_truths(self._next_x(count))
+        freedom = n - depth - 1
+        self._z = np.ascontiguousarray(self._coefficients.standard_normal((count, depth + 1)).T)
+        self._tail = self._tails.chisquare(freedom, count) if freedom else np.zeros(count)
+        if self._needs_residuals:
+            self._q = np.broadcast_to(self._polynomials, (depth + 1, count, n))
+            self._rest = np.zeros((count, n))
+            if freedom:
+                _, rest = _without(self._q, self._directions.standard_normal((count, n)))
+                self._rest = rest * np.sqrt(self._tail / np.einsum("bi,bi->b", rest, rest))[:, None]
+
+    def _fit_truths(self, x: Floats) -> None:
+        if len(x) == 1 and not self._needs_residuals:  # in blocks, since one design may be very long
+            for truth in self.setup.truths:
+                ladder = Ladder(x[0], truth(x[0]), self._degree, refine=False)
+                ladder.z[0] += ladder.offset * ladder.triangle[0, 0]
+                self._signals[truth] = ladder.z[:, None]
+            return
+        designs = Designs(x, self._degree)
+        self._signals = {truth: designs.project(truth(x)) for truth in self.setup.truths}
+        if self._needs_residuals:
+            self._polynomials = designs.orthonormal()
+
+    def _candidates(self, truth: Truth, noise: float) -> Candidates:
+        n, z = self.setup.n, self._z * noise
+        signal = self._signals[truth][: (truth.degree or 0) + 1]
+        z[: len(signal)] += signal
+        rss = _sums_of_squares(z, self._tail * noise**2)
+        return Candidates(
+            n, rss, self.setup.rules.stated(noise), lambda: left_out_squares(self._q, z, self._rest * noise) / n
+        )
+
+
+class Sampled(_Batched):
+    """For any truth and noise: each sample is drawn, and the batch is fitted at once."""
+
+    def __init__(self, setup: Setup, criteria: list[Criterion]) -> None:
+        super().__init__(setup, criteria)
+        self._noise_stream = setup.stream(1)
+        self.batch = _batch_for(setup.n, setup.depth)
+
+    def advance(self, count: int) -> None:
+        x = np.sort(self._next_x(count))
+        self._q = np.broadcast_to(Designs(x, self.setup.depth).orthonormal(), (self.setup.depth + 1, count, x.shape[1]))
+        x = np.broadcast_to(x, self._q.shape[1:])
+        self._noise = _without(self._q, self.setup.noise_kind.draw(self._noise_stream, x))
+        self._truths = {truth: _without(self._q, truth(x)) for truth in self.setup.truths}
+
+    def _candidates(self, truth: Truth, noise: float) -> Candidates:
+        n = self.setup.n
+        z, rest = (own + noise * added for own, added in zip(self._truths[truth], self._noise, strict=True))
+        unexplained = np.einsum("bi,bi->b", rest, rest) if n > len(z) else np.zeros(len(rest))
+        rss = _sums_of_squares(z, unexplained)
+        return Candidates(n, rss, self.setup.rules.stated(noise), lambda: left_out_squares(self._q, z, rest) / n)
+
+
+class OneByOne(Simulator):
+    """For criteria that need the rows themselves: each data set goes through `select`."""
+
+    def __init__(self, setup: Setup, criteria: list[Criterion]) -> None:
+        super().__init__(setup, criteria)
+        self._noise_stream = setup.stream(1)
+        self.batch = min(2, _batch_for(setup.n, setup.depth))
+
+    def advance(self, count: int) -> None:
+        self._x = np.broadcast_to(np.sort(self._next_x(count)), (count, self.setup.n))
+        self._noise = self.setup.noise_kind.draw(self._noise_stream, self._x)
+
+    def answers(self, truth: Truth, noise: float) -> dict[str, Ints]:
+        rules = self.setup.rules
+        samples = zip(self._x, truth(self._x) + noise * self._noise, strict=True)
+        data_sets = [Data(x, y, noise=rules.stated(noise)) for x, y in samples]
+        return {
+            criterion.key: np.array(
+                [select(data, criterion.key, rules.search, rules.max_degree).degree for data in data_sets]
+            )
+            for criterion in self.criteria
+        }

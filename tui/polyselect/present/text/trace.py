@@ -1,0 +1,55 @@
+"""A selection's trace, in the fixed wording of the classic lab."""
+
+from __future__ import annotations
+
+from polyselect.core.data.samples import Data
+from polyselect.core.models.candidates import EXACT
+from polyselect.core.selection.choosing import Selection, Step
+from polyselect.core.selection.criterion import Scale
+from polyselect.present.text.numbers import score_text
+from polyselect.present.text.spans import Line, said
+
+
+def trace_lines(selection: Selection) -> list[Line]:
+    return step_lines(selection) + closing_lines(selection)
+
+
+def step_lines(selection: Selection) -> list[Line]:
+    return [
+        said(f"Degree: {step.degree} {_score(selection, step, ': ')}: {step.verdict}", step.verdict.lower())
+        for step in selection.steps
+    ]
+
+
+def answer_line(selection: Selection) -> Line:
+    return said(f"{selection.rule.name} deems the answer DEGREE {selection.degree}", "title")
+
+
+def closing_lines(selection: Selection) -> list[Line]:
+    lines = [answer_line(selection)]
+    if selection.true_degree is not None:
+        lines.append(
+            said(f"RECALL: The polynomial that generated the data had DEGREE {selection.true_degree}", "truth")
+        )
+    if later := selection.look_ahead:
+        score = _score(selection, later, " ")
+        lines.append(said(f"LOOK AHEAD: DEGREE {later.degree} is far better, with {score}", "warning"))
+    return lines
+
+
+def method_text(selection: Selection, data: Data) -> str:
+    noise = "estimated"
+    if data.known_noise:
+        noise = f"{data.noise:g}" if data.sigma is None else "from sigma"
+    return f"{selection.rule.name}, search {selection.search}, noise {noise}"
+
+
+def _score(selection: Selection, step: Step, separator: str) -> str:
+    is_test = selection.rule.scale is Scale.P_VALUE
+    if step.score is not None:
+        text = ("p = " if is_test else "") + score_text(step.score, selection.rule.scale)
+    elif step.reason == EXACT:
+        text = "exact"
+    else:
+        text = "no test" if is_test and step.degree == 0 else f"undefined ({step.reason})"
+    return selection.rule.name + separator + text

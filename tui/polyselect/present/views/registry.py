@@ -1,0 +1,20 @@
+"""The views, in the order of their keys."""
+
+from __future__ import annotations
+
+from polyselect.lab.state import HOME_VIEW, Lab
+from polyselect.present.views.fit import FitView
+from polyselect.present.views.repeats import RepeatsView
+from polyselect.present.views.residuals import ResidualsView
+from polyselect.present.views.scores import ScoresView
+from polyselect.present.views.study import StudyView
+from polyselect.present.views.view import View
+
+VIEWS: dict[str, View] = {
+    view.key: view for view in (FitView(), ResidualsView(), ScoresView(), RepeatsView(), StudyView())
+}
+
+
+def view_of(lab: Lab) -> View:
+    """Stored work may name a view that is not registered."""
+    return VIEWS.get(lab.view, VIEWS[HOME_VIEW])
