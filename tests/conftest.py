@@ -3,9 +3,15 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests run side by side
 
+from contextlib import asynccontextmanager
+
 import pytest
 
+from polyselect.app import announcer
+from polyselect.app.lab_app import LabApp
+from polyselect.app.modes import run
 from polyselect.cli.main import main
+from tests.app.user import User
 
 
 @pytest.fixture(autouse=True)
@@ -45,3 +51,18 @@ class Commands:
 @pytest.fixture
 def cli(capsys):
     return Commands(capsys)
+
+
+@pytest.fixture
+def launch(monkeypatch):
+    monkeypatch.setattr(run, "PAUSE", 60)  # a run moves only when a test says so
+    monkeypatch.setattr(announcer, "STILL", 60)
+
+    @asynccontextmanager
+    async def launched(size=(80, 24), **start):
+        async with LabApp(**start).run_test(size=size) as pilot:
+            user = User(pilot)
+            await user.settle()
+            yield user
+
+    return launched

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
+import polyselect as ps
 from polyselect.files.lesson_files import lesson_paths, read_lesson
 from polyselect.files.store import notebook, preferences
 from polyselect.lab.study_grid import plan_of
@@ -48,6 +49,12 @@ class Check:
     def rate(self, penalty, noise, n, scale=1):
         """The same over random x. The study's own figure has sampling error, so it may differ by a point."""
         return pytest.approx(self.odds(penalty, np.random.default_rng(0).random((2000, n)), noise, scale), abs=1.3)
+
+    def too_high(self, criterion, penalty):
+        """What the study shows for low noise and n = 300, which must be near the theory."""
+        (cell,) = ps.study(self.lab.points, 0.01, 300, criterion=criterion).cells
+        assert cell.over == pytest.approx(2 * norm.sf(math.sqrt(penalty)), abs=0.012)
+        return 100 * cell.over
 
     def answer(self):
         return int(re.findall(r"deems the answer DEGREE (\d+)", self.log)[-1])
@@ -102,7 +109,7 @@ PLAYS = {
         ("5", lambda c: {"0.1": c.data.noise, "84%": c.rate(2, 0.1, 35), "94%": c.rate(LN35, 0.1, 35)}),
         ("right right up up space", None),
         ("a enter n o k enter", None),
-        ("n enter", lambda c: {"15%": pytest.approx(15.73, abs=1), "2%": 200 * norm.sf(math.log(300) ** 0.5)}),
+        ("n enter", lambda c: {"15%": c.too_high("aic", 2), "2%": c.too_high("bic", math.log(300))}),
         ("n enter", lambda c: {"38%": c.rate(2, 1, 100), "15%": c.rate(math.log(100), 1, 100)}),
     ],
     "7-shape": [

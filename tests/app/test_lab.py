@@ -5,6 +5,8 @@ import pytest
 import polyselect as ps
 from polyselect.app import announcer
 from polyselect.app.modes import run
+from polyselect.files.store import library
+from polyselect.lab import study_grid
 from polyselect.lab.state import Lab
 from tests.references import DATA, PARABOLA
 
@@ -212,10 +214,28 @@ async def test_scores_rows_and_study_cells_load_into_the_lab(launch):
         assert user.lab.recipe.truth.degree == 1
 
 
-async def test_a_slow_study_can_be_stopped(launch):
+async def test_a_slow_study_can_be_stopped(launch, monkeypatch):
+    monkeypatch.setattr(study_grid, "REPEATS", 10**12)
     async with launch() as user:
-        await user.press("m down down down enter enter")
         user.send("5")
         await user.sees("% done")
         await user.press("escape")
         await user.sees("stopped at")
+
+
+async def test_a_field_has_a_caret_once_typing_begins(launch):
+    async with launch() as user:
+        await user.press("tab right left left")
+        assert user.lab.recipe.noise == 0.05
+        await user.press("0 . 5 left 2 tab backspace 0 0 enter")
+        assert (user.lab.recipe.noise, user.lab.n) == (0.25, 300)
+
+
+async def test_keys_typed_ahead_wait_for_lists_dialogs_and_fields(launch):
+    async with launch() as user:
+        keys = "r S a enter o c b enter escape tab 0 . 3 tab 2 0 escape + x"
+        for key in keys.split():
+            user.send(key)
+        await user.settle()
+        assert (library.names(), len(user.lab.points), user.lab.degree) == (["a", "b"], 2, 3)
+        assert (user.lab.recipe.noise, user.lab.n) == (0.3, 20)

@@ -5,7 +5,6 @@ import random
 import signal
 import sys
 import termios
-import time
 
 import pyte
 import pytest
@@ -121,7 +120,7 @@ def test_suspend_and_resume():
 def test_a_stop_and_continue_from_outside_changes_nothing():
     with Terminal() as terminal:
         terminal.wait_for("q Quit").process.send_signal(signal.SIGSTOP)
-        time.sleep(0.1)
+        os.waitid(os.P_PID, terminal.process.pid, os.WSTOPPED)
         terminal.process.send_signal(signal.SIGCONT)
         assert (ended(terminal.send("q")), restored(terminal)) == (0, True)
 

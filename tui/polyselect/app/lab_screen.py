@@ -10,6 +10,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.containers import HorizontalGroup
 from textual.geometry import Offset
+from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
@@ -41,6 +42,7 @@ _HELP = Hint("?", "Help")
 
 class LabScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "Canvas"
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # Textual's own repaints the whole screen
 
     def __init__(self, app: App[None], ascii_only: bool) -> None:
         super().__init__()

@@ -42,6 +42,11 @@ def _pens(codes: str) -> tuple[Pen, Pen]:
     return pen, Pen("", "", background) if set(attributes) <= {"1", "2", "3"} else pen
 
 
+@lru_cache(maxsize=512)
+def _cells(run: str, pen: Pen, blank: Cell) -> list[Cell]:
+    return [blank if text == " " else (text, pen) for text in run]
+
+
 class Differ:
     """`feed` it Textual's output, then `take` what the terminal needs."""
 
@@ -49,6 +54,7 @@ class Differ:
         self._wanted: dict[int, list[Cell]] = {}
         self._shown: dict[int, list[Cell]] = {}
         self._changed: set[int] = set()
+        self._wide: set[int] = set()  # rows that have ever held a wide character
         self._size = (0, 0)
         self._row = self._column = 0  # where Textual is writing
         self._codes = ""
@@ -100,10 +106,11 @@ class Differ:
         pen, blank_pen = _pens(self._codes)
         blank = (" ", blank_pen)
         if _MAYBE_WIDE.search(run):
+            self._wide.add(self._row)
             pieces = ([run[start:end], *[""] * (width - 1)] for start, end, width in split_graphemes(run)[0] if width)
             cells = [blank if text == " " else (text, pen) for piece in pieces for text in piece]
         else:
-            cells = [blank if text == " " else (text, pen) for text in run]
+            cells = _cells(run, pen, blank)
         row = self._wanted.setdefault(self._row, [])
         row += [_UNKNOWN] * (self._column - len(row))
         row[self._column : self._column + len(cells)] = cells
@@ -123,7 +130,7 @@ class Differ:
             self._output.append(f"\x1b[{self._row + 1};{self._column + 1}H")
 
     def _draw_row(self, number: int, wanted: list[Cell], shown: list[Cell]) -> None:
-        if any(len(text) != 1 for text, _ in (*wanted, *shown)):
+        if number in self._wide and any(len(text) != 1 for text, _ in (*wanted, *shown)):
             shown = []  # terminals disagree about wide characters, so positions among them cannot be trusted
         output, at = self._output, -1
         for column, (cell, old) in enumerate(zip(wanted, [*shown, *[_UNKNOWN] * len(wanted)], strict=False)):

@@ -42,6 +42,9 @@ class Field(Input):
     def _untouched(self) -> bool:
         return self.selected_text == self.value
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """No rule of its CSS depends on the focus, and matching them all again takes a millisecond."""
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return character != "?" and super().check_consume_key(key, character)
 

@@ -21,6 +21,9 @@ class Panel(Widget):
         self._strips: dict[int, Strip] = {}
         self._room = (-1, -1)
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """No rule of its CSS depends on the focus, and matching them all again takes a millisecond."""
+
     def repaint(self, palette: dict[str, Style]) -> None:
         self._palette = palette
         self._strips.clear()

@@ -1,13 +1,8 @@
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
 from textual import events
 from textual.keys import _character_to_key
-
-from polyselect.app import announcer
-from polyselect.app.lab_app import LabApp
-from polyselect.app.modes import run
 
 
 class User:
@@ -61,18 +56,3 @@ class User:
 
     async def sees(self, text):
         await self.until(lambda: text in self.screen)
-
-
-@pytest.fixture
-def launch(monkeypatch):
-    monkeypatch.setattr(run, "PAUSE", 60)  # a run moves only when a test says so
-    monkeypatch.setattr(announcer, "STILL", 60)
-
-    @asynccontextmanager
-    async def launched(size=(80, 24), **start):
-        async with LabApp(**start).run_test(size=size) as pilot:
-            user = User(pilot)
-            await user.settle()
-            yield user
-
-    return launched
