@@ -1,9 +1,8 @@
-"""Tails and quantiles. scipy takes longer to import than the whole app, so the normal's come from Python itself."""
+"""Tails and quantiles. scipy takes longer to import than the whole app, so the normal's do without it."""
 
 from __future__ import annotations
 
 import math
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from polyselect.core.numerics.arrays import Floats
 
 LEVEL = 0.95
-NORMAL_QUANTILE = NormalDist().inv_cdf((1 + LEVEL) / 2)
+NORMAL_QUANTILE = 1.959963984540054  # at (1 + LEVEL) / 2
 
 _erfc = np.frompyfunc(math.erfc, 1, 1)
 

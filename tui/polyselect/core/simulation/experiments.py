@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyselect.core.data.noise import NoiseKind
-from polyselect.core.data.spacings import RANDOM_SPACINGS
+from polyselect.core.data.spacings import RANDOM_SPACINGS, even_x
 from polyselect.core.data.truths import Truth
 from polyselect.core.numerics.arrays import Floats, Ints
 from polyselect.core.selection.criterion import Criterion
@@ -44,11 +44,15 @@ class Setup(NamedTuple):
     """The experiments of one sample size."""
 
     n: int
-    design: Floats | str  # the x of every experiment, or the spacing by which each draws its own
+    design: Floats | str  # the x of every experiment, or a spacing
     noise_kind: NoiseKind
     truths: tuple[Truth, ...]
     rules: Rules
     seed: int
+
+    @property
+    def x_varies(self) -> bool:
+        return isinstance(self.design, str) and self.design in RANDOM_SPACINGS
 
     @property
     def true_degree(self) -> int:
@@ -86,6 +90,11 @@ class Simulator(ABC):
 
     def _next_x(self, count: int) -> Floats:
         """A row for each experiment, in no order, or one row for all."""
-        if isinstance(self.setup.design, str):
-            return RANDOM_SPACINGS[self.setup.design](self._x_stream, (count, self.setup.n))
-        return self.setup.design[None]
+        design = self.setup.design
+        if not isinstance(design, str):
+            return design[None]
+        return (
+            even_x(self.setup.n)[None]
+            if design == "even"
+            else RANDOM_SPACINGS[design](self._x_stream, (count, self.setup.n))
+        )

@@ -84,14 +84,14 @@ class Shortcut(_Batched):
         self._degree = setup.depth if self._needs_residuals else min(setup.true_degree, setup.n - 1)
         self._coefficients, self._tails, self._directions = map(setup.stream, (1, 2, 3))
         self._signals: dict[Truth, Floats] = {}
-        if isinstance(setup.design, str) or self._needs_residuals:
+        if setup.x_varies or self._needs_residuals:
             self.batch = _batch_for(setup.n, self._degree)
         else:
             self.batch = min(4000, _BATCH // (setup.depth + 1))
 
     def advance(self, count: int) -> None:
         n, depth = self.setup.n, self.setup.depth
-        if isinstance(self.setup.design, str) or not self._signals:
+        if self.setup.x_varies or not self._signals:
             self._fit_truths(self._next_x(count))
         freedom = n - depth - 1
         self._z = np.ascontiguousarray(self._coefficients.standard_normal((count, depth + 1)).T)
@@ -104,7 +104,7 @@ class Shortcut(_Batched):
                 self._rest = rest * np.sqrt(self._tail / np.einsum("bi,bi->b", rest, rest))[:, None]
 
     def _fit_truths(self, x: Floats) -> None:
-        if len(x) == 1 and not self._needs_residuals:  # in blocks, since one design may be very long
+        if not (isinstance(self.setup.design, str) or self._needs_residuals):  # in blocks, since it may be very long
             for truth in self.setup.truths:
                 ladder = Ladder(x[0], truth(x[0]), self._degree, refine=False)
                 ladder.z[0] += ladder.offset * ladder.triangle[0, 0]

@@ -12,7 +12,6 @@ import numpy as np
 
 from polyselect.core.checks import InputError
 from polyselect.core.data.noise import NOISE_KINDS
-from polyselect.core.data.spacings import even_x
 from polyselect.core.data.truths import Truth, flattened
 from polyselect.core.numerics.distributions import NORMAL_QUANTILE
 from polyselect.core.progress import checkpoint, uninterrupted
@@ -67,9 +66,8 @@ class Study:
         self._truths = {scale: flattened(plan.truth, scale) for scale in plan.scales}
         self._done: dict[Simulator, int] = {}
         for n in plan.n:
-            design = even_x(n) if plan.spacing == "even" else plan.spacing
             truths = tuple(dict.fromkeys([plan.truth, *self._truths.values()]))
-            setup = Setup(n, design, NOISE_KINDS[plan.noise_kind], truths, plan.rules, plan.seed)
+            setup = Setup(n, plan.spacing, NOISE_KINDS[plan.noise_kind], truths, plan.rules, plan.seed)
             self._done |= dict.fromkeys(simulators(setup, [CRITERIA[key] for key in plan.criteria]), 0)
         self._counts = {key: Counter[int]() for key in product(plan.noise, plan.n, plan.scales, plan.criteria)}
 

@@ -26,17 +26,19 @@ class StoredRecipe(Struct, omit_defaults=True):
     n: int
     seed: int
     spacing: str
-    noise_kind: str = Recipe.noise_kind
+    noise_kind: str | None = None  # left out for plain noise
 
     @classmethod
     def of(cls, recipe: Recipe) -> StoredRecipe:
         settings = dict(vars(recipe))
         if not isinstance(truth := settings.pop("truth"), Sketch):
             raise InputError("a truth that is a Python function cannot be stored: save the samples as CSV")
+        if recipe.noise_kind == Recipe.noise_kind:
+            del settings["noise_kind"]
         return cls(truth.points, **settings)
 
     def restored(self) -> Recipe:
-        settings = msgspec.structs.asdict(self)
+        settings = msgspec.to_builtins(self)
         return Recipe(Sketch(settings.pop("points")), **settings)
 
 
