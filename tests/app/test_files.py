@@ -119,6 +119,8 @@ async def test_a_file_is_previewed_and_its_columns_chosen(launch):
 
 async def test_results_on_measured_data(launch):
     async with launch(lab=Lab.of(ps.load("cars"), "cars")) as user:
+        assert "Degree 1 is advised" in user.log
+        await user.press("m end enter")
         assert "Answers: AIC 2, BIC 1, AICc 2, LOO 2" in user.log  # as R has them
         await user.press("+ y")
         await user.type("27.1")

@@ -239,3 +239,24 @@ async def test_keys_typed_ahead_wait_for_lists_dialogs_and_fields(launch):
         await user.settle()
         assert (library.names(), len(user.lab.points), user.lab.degree) == (["a", "b"], 2, 3)
         assert (user.lab.recipe.noise, user.lab.n) == (0.3, 20)
+
+
+async def test_a_click_on_a_field_or_its_label_starts_a_new_value(launch):
+    async with launch() as user:
+        field = user.app.main.side.fields["n"]
+        for n, offset in ((60, 1), (50, -10)):
+            await user.pilot.click(offset=(field.region.x + offset, field.region.y))
+            await user.settle()
+            await user.type(str(n))
+            assert user.lab.n == n
+
+
+async def test_a_field_never_shows_another_value(launch):
+    async with launch() as user:
+        await user.press("tab")
+        await user.type("0.1234567890123")
+        assert "0.12345678…" in user.screen
+        await user.press("a d")
+        user.session.wind_up()
+        await user.settle()
+        assert user.app.main.side.fields["degree"].value == str(user.lab.degree) != "0"

@@ -105,7 +105,8 @@ def test_legacy_mouse_bytes_click_and_line_noise_is_survived():
         terminal.wait_for("q Quit")
         os.write(terminal.fd, b"\x1b[M \x96*\x1b[M#\x96*\xff\xfe\x1b[99999999999u\x1b[<1;2M")
         terminal.wait_for("true degree 3")
-        assert terminal.text().splitlines()[9][0x96 - 33] == "◆"
+        while terminal.text().splitlines()[9][0x96 - 33] != "◆":  # the picture may follow the form
+            assert terminal.settle(0.1, 30)[0]
 
 
 def test_suspend_and_resume():
@@ -157,7 +158,7 @@ def test_few_bytes_for_a_key_and_none_when_idle():
     with Terminal(size=(120, 40)) as terminal:
         terminal.wait_for("q Quit").settle(1, 1)
         assert 0 < terminal.press("right", 0.5)[0] < 200
-        for keys, text in (("tab", "type a value"), ("escape :", "Redo")):
+        for keys, text in (("tab", "type a value"), ("escape :", "Clear the points")):
             terminal.send(keys).wait_for(text).settle(1, 1)
             assert terminal.settle(1.2, 1.2)[0] == 0
 

@@ -78,12 +78,12 @@ def run(folder):
     row("Job", "polyselect", "Alternative", "Ratio", heading=True)
     for design in ("uniform", "normal", "lognormal"):
         x, y = sample(10**6, design)
-        ours, qr = side_by_side(lambda x=x, y=y: ps.select(ps.Data(x, y)), lambda x=x, y=y: one_qr(x, y))
+        ours, qr = side_by_side(lambda x=x, y=y: ps.select(ps.Data(x, y), "bic"), lambda x=x, y=y: one_qr(x, y))
         compared(f"Select, 1,000,000 {design} x", "one QR", ours, qr)
         if design == "uniform":
             compared("The same", "`polyfit` loop", ours, *side_by_side(lambda x=x, y=y: polyfit_loop(x, y), rounds=1))
     x, y = sample(50)
-    times = side_by_side(lambda: ps.select(ps.Data(x, y)), lambda: polyfit_loop(x, y), rounds=500)
+    times = side_by_side(lambda: ps.select(ps.Data(x, y), "bic"), lambda: polyfit_loop(x, y), rounds=500)
     compared("Select, 50 points", "`polyfit` loop", *times)
 
     small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
@@ -108,7 +108,7 @@ def run(folder):
 
     row("Ten times the rows (100,000 to 1,000,000)", "Time", "Memory", heading=True)
     jobs = {
-        "Select": lambda x, y, _: ps.select(ps.Data(x, y)),
+        "Select": lambda x, y, _: ps.select(ps.Data(x, y), "bic"),
         "Select by LOO": lambda x, y, _: ps.select(ps.Data(x, y), "loo"),
         "Coefficients": lambda x, y, _: ps.fit(ps.Data(x, y), 3).standard_errors,
         "Generate": lambda x, *_: ps.generate(POINTS, n=len(x)),

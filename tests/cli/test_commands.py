@@ -171,7 +171,7 @@ def test_assignments(cli):
         data, truth = ps.load(path), ps.generate(row["points"]).recipe.truth
         assert 2 <= truth.degree == int(row["true_degree"]) <= 4
         assert np.std(data.y - truth(data.x)) == pytest.approx(0.01, rel=0.6)
-        assert cli.json("select", path)["degree"] == int(row["bic_all"])
+        assert cli.json("select", path, "--criterion", "bic")["degree"] == int(row["bic_all"])
     assert assign(cli, folder="other")[0]["seed"] != key[0]["seed"]
     assert assign(cli, "--degrees", "2-4", "--noise", 0.01, "--n", 40, "--seed", key[0]["seed"], folder="again") == key
 

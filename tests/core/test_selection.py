@@ -55,7 +55,7 @@ def test_the_lowest_exact_degree_wins(criterion, search):
 def test_an_interpolant_is_not_exact_and_never_wins(criterion, search):
     for x, y in [([1, 2, 3, 4], [1, 5, 2, 9]), ([1, 1, 2, 2, 3, 3], [1, 1, 5, 5, 2, 2])]:
         selection = ps.select(ps.Data(x, y), criterion, search, max_degree=9)
-        if criterion != "loo" or len(set(x)) == len(x):
+        if criterion not in ("loo", "risk") or len(set(x)) == len(x):
             assert selection.degree < len(set(x)) - 1
         assert not {"exact", "nan", "inf"} & set(str(selection).replace(":", " ").split())
 
@@ -72,15 +72,15 @@ def test_too_few_points_say_so(criterion, search, n):
     [
         (7, None, "f", 5),
         (8, None, "aicc", 4),
-        (24, None, "aicc", 12),
         (25, None, "bic", 12),
         (99, None, "bic", 20),
         (7, 1, "bic", 6),
+        (7, None, None, 5),
     ],
 )
 def test_defaults_for_measured_data(n, noise, criterion, highest):
-    selection = ps.select(ps.Data(*np.random.default_rng(n).random((2, n)), noise=noise))
-    assert (selection.criterion, selection.search, selection.steps[-1].degree) == (criterion, "all", highest)
+    selection = ps.select(ps.Data(*np.random.default_rng(n).random((2, n)), noise=noise), criterion)
+    assert (selection.criterion, selection.search, selection.steps[-1].degree) == (criterion or "risk", "all", highest)
 
 
 def test_first_worse_walks_past_20_unless_capped():
@@ -89,7 +89,7 @@ def test_first_worse_walks_past_20_unless_capped():
     assert ps.select(data, "bic", "first-worse").degree == 26
     capped = ps.select(data, "bic", "first-worse", max_degree=5)
     assert capped.degree == 5
-    assert "highest tried" in capped.notes[-1]
+    assert "highest tried" in capped.notes[0]
 
 
 def test_the_f_test_shares_its_level_among_the_steps_of_all():
@@ -147,9 +147,9 @@ def test_noise_on_fast_timestamps_is_not_taken_for_rounding():
 
 
 def test_noise_stated_too_small_is_pointed_out():
-    assert "that noise is too small" in " ".join(ps.select(ps.load("cars", noise=1)).notes)
+    assert "that noise is too small" in " ".join(ps.select(ps.load("cars", noise=1), "bic").notes)
     assert "15 times the stated noise" in ps.describe(ps.fit(ps.load("cars", noise=1), 1))
-    assert ps.select(ps.load("cars", noise=15)).notes == ()
+    assert ps.select(ps.load("cars", noise=15), "bic").notes == ()
 
 
 def test_an_exact_fit_has_all_the_weight():

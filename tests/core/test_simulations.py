@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import polyselect as ps
+from polyselect.core.selection.criterion import Needs
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.simulation.repeats import fresh_errors
 from tests.references import PARABOLA
@@ -67,7 +68,8 @@ def test_study_rates_match_theory():
     ],
 )
 def test_studies_match_a_loop_of_generate_and_select(search, spacing, estimated, n):
-    study = ps.study(PARABOLA, 0.2, n, criterion=CRITERIA, search=search, spacing=spacing, estimate_noise=estimated)
+    batched = [key for key, criterion in CRITERIA.items() if criterion.needs is not Needs.ROWS]
+    study = ps.study(PARABOLA, 0.2, n, criterion=batched, search=search, spacing=spacing, estimate_noise=estimated)
     sets = [ps.generate(PARABOLA, 0.2, n, seed, spacing).with_noise(None if estimated else 0.2) for seed in range(1000)]
     for cell in study.cells:
         answers = np.array([ps.select(data, cell.criterion, search).degree for data in sets])

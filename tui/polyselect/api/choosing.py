@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from polyselect.core.data.samples import Data
 from polyselect.core.selection import choosing, comparison
-from polyselect.present.text import findings, trace, verdict
+from polyselect.present.text import trace, verdict
+from polyselect.present.text.findings import Told, told
 from polyselect.present.text.spans import as_text
 
 
@@ -16,7 +17,11 @@ class Selection(choosing.Selection):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return findings.notes(self)
+        return verdict.notes(self)
+
+    @property
+    def findings(self) -> tuple[Told, ...]:
+        return told(self.found, self.data)
 
     @property
     def clarity(self) -> str:
@@ -32,16 +37,26 @@ class Comparison(comparison.Comparison):
 
 
 def select(
-    data: Data, criterion: str | None = None, search: str | None = None, max_degree: int | None = None
+    data: Data,
+    criterion: str | None = None,
+    search: str | None = None,
+    max_degree: int | None = None,
+    *,
+    assume: str | None = None,
 ) -> Selection:
-    """Choose a degree. The defaults depend on whether the data is generated or measured."""
-    return Selection(**vars(choosing.select(data, criterion, search, max_degree)))
+    """Choose a degree: for measured data by the advice, and for generated data as the classic lab does."""
+    return Selection(**vars(choosing.select(data.assuming(assume), criterion, search, max_degree)))
 
 
 def compare(
-    data: Data, criterion: str | None = None, search: str | None = None, max_degree: int | None = None
+    data: Data,
+    criterion: str | None = None,
+    search: str | None = None,
+    max_degree: int | None = None,
+    *,
+    assume: str | None = None,
 ) -> Comparison:
     """Select by every criterion. The recommended degree is the answer of `criterion`, or of the default one."""
-    found = comparison.compare(data, criterion, search, max_degree)
+    found = comparison.compare(data.assuming(assume), criterion, search, max_degree)
     selections: dict[str, choosing.Selection] = {key: Selection(**vars(one)) for key, one in found.selections.items()}
     return Comparison(selections[found.recommended.criterion], selections, found.lack_of_fit)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from polyselect.api.fitting import Fit
 from polyselect.core.checks import one_of
 from polyselect.core.data.samples import Data
-from polyselect.core.models.fit import Fit
 from polyselect.core.selection.choosing import Selection
 from polyselect.core.selection.comparison import Comparison
 from polyselect.core.simulation.odds import Odds
@@ -15,14 +15,15 @@ from polyselect.present.reports.documents import FORMATS, analysis_report
 from polyselect.present.text.fit_summary import fit_lines
 from polyselect.present.text.score_table import comparison_lines
 from polyselect.present.text.simulations import odds_line, repeats_lines
-from polyselect.present.text.spans import as_text
+from polyselect.present.text.spans import as_text, said
 from polyselect.present.text.study_tables import study_lines
 
 
 def describe(result: Selection | Fit | Comparison | Odds | Repeats | Study) -> str:
     """The result as readable text."""
     if isinstance(result, Fit):
-        return as_text(fit_lines(result))
+        verdict = [said(text) for text in (result.clarity, *result.notes) if text]
+        return as_text([*fit_lines(result), [], *verdict] if verdict else fit_lines(result))
     if isinstance(result, Comparison):
         return as_text(comparison_lines(result))
     if isinstance(result, Odds):

@@ -107,6 +107,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             ),
             Command("s", "Switch search: first-worse or all", settings.switch_search),
             Command("E", "Switch noise: known or estimated", settings.switch_estimate, while_guessing=False),
+            Command("M", "Assume another kind of noise", selecting.switch_assumption, while_guessing=False),
             Command("pageup", "Scroll the log up", lambda _: screen.log_panel.turn(-1)),
             Command("pagedown", "Scroll the log down", lambda _: screen.log_panel.turn(1)),
         ],

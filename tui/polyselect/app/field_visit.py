@@ -28,7 +28,7 @@ class FieldVisit:
     def __init__(self, spec: FieldSpec, session: Session) -> None:
         self._spec, self._session = spec, session
         self._before_typing = session.history
-        self._refused = ""
+        self._refused, self._value = "", spec.text(session.lab)
         self.problem = ""  # what the field allows, while its text is not allowed
 
     def typed(self, text: str, validation: ValidationResult | None) -> None:
@@ -36,6 +36,7 @@ class FieldVisit:
             self._refused, self.problem = text, validation.failure_descriptions[0]
             if self._session.history != self._before_typing:
                 self._session.restore(self._before_typing)  # the 9 of a mistyped 99 was never meant
+                self._value = self._spec.text(self._session.lab)
         else:
             self._apply(text.strip())
 
@@ -47,6 +48,13 @@ class FieldVisit:
             self._refused, self.problem = "", self._spec.allowed(lab)
         self._before_typing = self._session.history
 
+    def overtaken(self) -> bool:
+        """Whether something else, such as a running selection, has changed the value since this was last asked."""
+        before, self._value = self._value, self._spec.text(self._session.lab)
+        if before != self._value:
+            self._before_typing = self._session.history
+        return before != self._value
+
     def end(self) -> None:
         if self._refused:
             value = self._spec.text(self._session.lab) or self._spec.blank
@@ -57,3 +65,4 @@ class FieldVisit:
     def _apply(self, text: str) -> None:
         self._session.change(self._spec.put(self._session.lab, text), self if self._spec.edits_data else None)
         self._refused = self.problem = ""
+        self._value = self._spec.text(self._session.lab)

@@ -84,6 +84,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
         self._visit = None
         if isinstance(widget, Field):
             widget.show(widget.spec.text(self.session.lab))
+            widget.select_all()
             self._visit = FieldVisit(widget.spec, self.session)
         self.session.tell_modes(lambda mode: mode.focus_moved())
         self.session.redraw()
@@ -102,8 +103,10 @@ class LabScreen(Screen[None], inherit_bindings=False):
         if self._visit and isinstance(field := self.focused, Field):
             self._visit.stepped(message.step)
             field.show(field.spec.text(self.session.lab))
-            field.select_all()
             self.session.redraw()
+
+    def on_side_label_clicked(self, message: Side.LabelClicked) -> None:
+        self.session.focus(message.field)
 
     def on_input_submitted(self) -> None:
         self.return_to_canvas()
@@ -143,8 +146,10 @@ class LabScreen(Screen[None], inherit_bindings=False):
 
     def on_session_changed(self) -> None:
         """The panels wait a moment for the picture, so that one frame carries all of a change."""
-        if self.too_small or self.focused not in self.focus_chain:
+        if self.focused not in self.focus_chain:
             self.return_to_canvas()
+        if self._visit and isinstance(field := self.focused, Field) and self._visit.overtaken():
+            field.show(field.spec.text(self.session.lab))
         self._share_out()
         if not self.too_small:
             self.painter.paint(self.session.lab, self.session.room)

@@ -87,7 +87,9 @@ def _adjusted(data: Data, options: Options) -> Data:
     if rule and data.recipe:
         raise InputError("generated data has the same noise everywhere, so it takes no weights")
     if rule or (data.sigma is not None and noise is not None):
-        return Data(data.x, data.y, noise=noise, sigma=data.sigma, weights=rule, labels=data.labels)
+        return Data(
+            data.x, data.y, noise=noise, sigma=data.sigma, weights=rule, labels=data.labels, numbers=data.numbers
+        )
     return data if options.noise is None else data.with_noise(noise)
 
 

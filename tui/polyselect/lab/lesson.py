@@ -9,7 +9,7 @@ from polyselect.core.simulation.odds import odds
 from polyselect.lab.state import Lab
 
 # What a step can wait for, besides a run of each criterion and "degree N" for each degree looked at.
-DEEDS = ("place", "move", "delete", "undo", "reseed", "validate", "help", "note", "report", "load-cell")
+DEEDS = ("place", "move", "delete", "undo", "reseed", "validate", "help", "note", "report", "load-cell", "assume")
 _ODDS_UP_TO = 100_000  # rows: facts are checked on every key
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from polyselect.core.checks import MAX_DEGREE, InputError
+from polyselect.core.data.allowances import AUTO, Allowance
 from polyselect.core.data.generation import fresh_sample, from_recipe
 from polyselect.core.data.points import Points
 from polyselect.core.data.preparation import Preparation
@@ -17,13 +18,15 @@ from polyselect.core.data.samples import Data
 from polyselect.core.data.truths import Truth
 from polyselect.core.models.fit import Fit, Validation
 from polyselect.core.selection.choosing import Selection, select
-from polyselect.core.selection.registry import default_criterion
+from polyselect.core.selection.fitting import ChosenFit
+from polyselect.core.selection.registry import criterion_named, default_criterion
 from polyselect.core.selection.searches import USUAL_HIGHEST, default_search
 from polyselect.lab.window import Window, around_data, around_truth
 
 HOME_VIEW = "fit"
 
 _generated = lru_cache(maxsize=1)(from_recipe)
+_selected = lru_cache(maxsize=2)(select)
 _fresh = lru_cache(maxsize=1)(fresh_sample)
 
 
@@ -109,11 +112,24 @@ class Lab:
         return _generated(self.recipe)
 
     def data(self) -> Data:
-        """The data as it is fitted."""
         return _prepared(self.raw_data(), self.preparation)
 
-    def fit(self) -> Fit:
-        return Fit(self.data(), self.degree_in_use)
+    @property
+    def advised(self) -> bool:
+        """Whether the advice is in force, and not a textbook criterion."""
+        return criterion_named(self.criterion_in_use()).advises
+
+    @property
+    def assumption(self) -> str:
+        return self.preparation.assume or (AUTO if self.advised else Allowance.kind)
+
+    def fit(self) -> ChosenFit:
+        """Under the advice, every degree is fitted with the noise that was judged."""
+        data, degree = self.data(), self.degree_in_use
+        if not self.advised:
+            return ChosenFit(data, degree)
+        selection = self.select()
+        return ChosenFit(data, selection if selection.degree == degree else degree, selection.fitted)
 
     def fresh_data(self) -> Data | None:
         """The new samples that the fit is validated on."""
@@ -126,10 +142,10 @@ class Lab:
         return fit.validate_on(fresh, self.validation) if fresh else fit.validate(0)
 
     def criterion_in_use(self) -> str:
-        return self.criterion or default_criterion(self.data())
+        return self.criterion or default_criterion(bool(self.recipe))
 
     def select(self, criterion: str | None = None) -> Selection:
-        return select(self.data(), criterion or self.criterion, self.search_in_use)
+        return _selected(self.data(), criterion or self.criterion_in_use(), self.search_in_use)
 
     def with_recipe(self, **changes: Any) -> Lab:
         assert self.recipe is not None

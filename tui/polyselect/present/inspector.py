@@ -7,7 +7,7 @@ from typing import NamedTuple
 from polyselect.lab import cached
 from polyselect.lab.state import Lab
 from polyselect.present.text.fit_summary import inspector_lines, statistic, validation_line
-from polyselect.present.text.numbers import short
+from polyselect.present.text.numbers import percent, short
 from polyselect.present.text.simulations import odds_text
 from polyselect.present.text.spans import Line
 
@@ -25,7 +25,7 @@ _LINES_WITHOUT_SPOILERS = 3
 
 
 class Readings(NamedTuple):
-    values: dict[str, str]  # by the names of LABELS, and "old", "new" and "odds"
+    values: dict[str, str]  # by the names of LABELS, and "assumed", "chance", "old", "new" and "odds"
     odds_method: str
     inspector: list[Line]  # as they go into the log
     validation: list[Line]
@@ -39,6 +39,8 @@ def readings_of(lab: Lab) -> Readings:
         return NO_READINGS
     fit = lab.fit()
     values = {name: statistic(fit, name, with_reason=False) for name in LABELS}
+    values["assumed"] = fit.assumed
+    values["chance"] = percent(advice.chance(fit.degree)) if lab.advised and (advice := lab.select().advice) else ""
     inspector, validation_lines, method = inspector_lines(fit), [], ""
     if validation := lab.validated(fit):
         values |= {"old": short(fit.rss), "new": short(validation.rss)}

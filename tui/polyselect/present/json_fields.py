@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from polyselect.core.data.samples import Data
 from polyselect.core.selection.choosing import Selection
 from polyselect.core.selection.criterion import Scale
-from polyselect.present.text.findings import notes
-from polyselect.present.text.verdict import clarity
+from polyselect.present.text.findings import told
+from polyselect.present.text.verdict import clarity, notes
 
 if TYPE_CHECKING:
-    from polyselect.core.models.fit import Fit
     from polyselect.core.selection.comparison import Comparison
+    from polyselect.core.selection.fitting import ChosenFit
     from polyselect.core.simulation.studies import Study
 
 Fields = dict[str, Any]
@@ -50,7 +50,12 @@ def data_fields(data: Data) -> Fields:
 def selection_fields(selection: Selection) -> Fields:
     names = ("criterion", "search", "degree", "best_degree", "true_degree", "look_ahead")
     fields = {name: getattr(selection, name) for name in names}
-    return {**fields, "notes": notes(selection), "steps": selection.steps, "clarity": clarity(selection)}
+    return {**fields, "steps": selection.steps, **_verdict_fields(selection), "clarity": clarity(selection)}
+
+
+def _verdict_fields(result: Selection | ChosenFit) -> Fields:
+    findings = told(result.found, result.data)
+    return {"assumed": result.assumed, "probability": result.probability, "findings": findings, "notes": notes(result)}
 
 
 def comparison_fields(comparison: Comparison) -> Fields:
@@ -62,10 +67,11 @@ def comparison_fields(comparison: Comparison) -> Fields:
     return {"criteria": criteria}
 
 
-def fit_fields(fit: Fit) -> Fields:
+def fit_fields(fit: ChosenFit) -> Fields:
     values = {name: getattr(fit, name) for name in _STATISTICS}
     undefined = {name: fit.why(name) for name, value in values.items() if value is None}
-    return {"degree": fit.degree, **values, "undefined": undefined}
+    verdict = _verdict_fields(fit) | {"clarity": fit.selection and clarity(fit.selection)}
+    return {"degree": fit.degree, **values, "undefined": undefined, **verdict}
 
 
 def study_fields(study: Study) -> Fields:

@@ -18,6 +18,7 @@ _STYLES = {
     "chosen": ("bold 16 on 75", "bold 231 on 26", "0 on 6", "15 on 4", "reverse"),
     "cursor": ("bold 16 on 231", "bold 231 on 16", "0 on 7", "15 on 0", "reverse"),
     "points": ("bold 213", "bold 127", "bold 13", "bold 5", "bold"),
+    "outlier": ("bold 210", "bold 160", "bold 9", "bold 1", "bold"),
     "data": ("252", "238", "15", "0", ""),
     "truth": ("80", "30", "14", "4", ""),
     "fit": ("215", "166", "11", "1", ""),

@@ -45,7 +45,7 @@ def _of_the_data(lab: Lab, ascii_only: bool) -> list[_Export]:
         return exports.as_csv(lab.raw_data()) if ending == ".csv" else data_file.as_json(lab.raw_data())
 
     def statistics(ending: str) -> str:
-        return json_fields.as_json(json_fields.data_fields(lab.data()) | json_fields.fit_fields(lab.fit()))
+        return json_fields.as_json(json_fields.data_fields((fit := lab.fit()).data) | json_fields.fit_fields(fit))
 
     def analysis(ending: str) -> str:
         return analysis_report([lab], ending[1:], ascii_only)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from polyselect.app.actions.selecting import summarise
+from polyselect.app.actions.selecting import tell_verdict
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
 from polyselect.lab.state import Lab
@@ -52,4 +52,4 @@ def open_lab(session: Session, lab: Lab) -> None:
     if not lab.recipe:
         note = lab.raw_data().labels.note
         session.log.add([said(note)] if note else [], lab)
-        session.perform(summarise)
+        session.perform(tell_verdict)

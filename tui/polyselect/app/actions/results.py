@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from polyselect.app.actions.selecting import summarise
+from polyselect.app.actions.selecting import judge
 from polyselect.app.actions.writing import write_file
 from polyselect.app.dialogs.equation import Equation, Formulas
 from polyselect.app.dialogs.picker import Choice, Picker
@@ -93,7 +93,7 @@ async def choose_weights(session: Session) -> None:
     choices = [Choice(rule or "none", about, rule) for rule, about in _WEIGHTS.items()]
     if picked := await session.tasks.ask(Picker("Weights (for a column, open the file with O)", choices)):
         session.edit(replace(lab, samples=_weighted(lab.raw_data(), picked.value), saved=False))
-        await summarise(session)
+        await judge(session)
 
 
 def _weighted(data: Data, rule: str | None) -> Data:
@@ -101,4 +101,11 @@ def _weighted(data: Data, rule: str | None) -> Data:
     if rule and source:
         source.append(f"--weights={rule}")
     noise = data.noise if data.sigma is None else None
-    return Data(data.x, data.y, noise=noise, weights=rule, labels=data.labels._replace(source=tuple(source)))
+    return Data(
+        data.x,
+        data.y,
+        noise=noise,
+        weights=rule,
+        labels=data.labels._replace(source=tuple(source)),
+        numbers=data.numbers,
+    )

@@ -7,14 +7,17 @@ from dataclasses import replace
 from polyselect.app.dialogs.picker import Choice, Picker
 from polyselect.app.modes.run import Run, same_question
 from polyselect.app.session import Session
+from polyselect.core.advice.judging import FEWEST_ROWS
+from polyselect.core.checks import InputError
+from polyselect.core.data.allowances import ASSUMPTIONS
 from polyselect.core.models.misfit import lack_of_fit
 from polyselect.core.selection.choosing import Selection
-from polyselect.core.selection.registry import AIC, CRITERIA
+from polyselect.core.selection.registry import CRITERIA
 from polyselect.lab import cached
 from polyselect.lab.state import HOME_VIEW, Lab
-from polyselect.present.text.findings import notes
 from polyselect.present.text.spans import Line, said
-from polyselect.present.text.verdict import clarity, lack_of_fit_text, verdict_lines
+from polyselect.present.text.trace import answer_line
+from polyselect.present.text.verdict import answers_lines, lack_of_fit_text, notes, verdict_lines
 from polyselect.present.views.registry import view_of
 
 
@@ -29,23 +32,54 @@ async def select(session: Session, criterion: str) -> None:
 
 def _selected(lab: Lab) -> tuple[Selection, list[Line]]:
     selection = lab.select()
-    remarks = [] if lab.recipe else [said(clarity(selection))]
-    if not lab.recipe and (test := lack_of_fit(lab.data(), selection.degree)):
-        remarks.append(said(lack_of_fit_text(test)))
-    return selection, remarks + [said(note, "warning") for note in notes(selection)]
+    if lab.recipe and not selection.advice:
+        return selection, [said(note, "warning") for note in notes(selection, in_app=True)]
+    test = None if selection.advice else lack_of_fit(selection.fitted, selection.degree)
+    return selection, ([said(lack_of_fit_text(test))] if test else []) + verdict_lines(selection, in_app=True)
+
+
+async def judge(session: Session) -> None:
+    """Go straight to the degree that the criterion in use chooses, with its verdict."""
+    lab = session.lab.require_data()
+    selection, remarks = await session.tasks.compute("Selecting", lambda: _selected(lab))
+    if same_question(session.lab, lab):
+        session.change(replace(session.lab, degree=selection.degree))
+        session.announcer.forget()
+        session.log.add(remarks if selection.advice else [answer_line(selection), *remarks], lab)
+
+
+async def tell_verdict(session: Session) -> None:
+    lab = session.lab
+    _, remarks = await session.tasks.compute("Selecting", lambda: _selected(lab))
+    session.log.add(remarks, lab)
+
+
+async def switch_assumption(session: Session) -> None:
+    lab, kinds = session.lab.require_data(), list(ASSUMPTIONS)
+    kind = kinds[(kinds.index(lab.assumption) + 1) % len(kinds)]
+    if lab.n < FEWEST_ROWS or lab.max_degree == 0:
+        raise InputError(f"allowing for other noise takes at least {FEWEST_ROWS} rows, at more than one x")
+    session.edit(lab.with_preparation(assume=kind))
+    session.say(f"assume {kind}: {ASSUMPTIONS[kind]}")
+    session.did("assume")
+    await judge(session)
 
 
 async def summarise(session: Session) -> None:
     """Every criterion's answer at once."""
     lab = session.lab.require_data()
-    comparison = await session.tasks.compute("Comparing the criteria", lambda: cached.comparison_of(lab))
-    session.log.add(verdict_lines(comparison) + [said(note, "warning") for note in notes(comparison.recommended)], lab)
+
+    def lines() -> list[Line]:
+        comparison = cached.comparison_of(lab)
+        return answers_lines(comparison) + [said(note, "warning") for note in notes(comparison.recommended, True)]
+
+    session.log.add(await session.tasks.compute("Comparing the criteria", lines), lab)
 
 
 async def choose_criterion(session: Session) -> None:
     choices = [Choice(criterion.name, criterion.brief, key) for key, criterion in CRITERIA.items()]
     choices.append(Choice("All", "each one's answer, and how clear it is", ""))
-    at = list(CRITERIA).index(session.lab.criterion or AIC.key)
+    at = list(CRITERIA).index(session.lab.criterion_in_use())
     if not (picked := await session.tasks.ask(Picker("Select by", choices, at=at))):
         return
     if not picked.value:

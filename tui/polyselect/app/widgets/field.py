@@ -27,16 +27,23 @@ class Field(Input):
     BINDINGS: ClassVar[list[BindingType]] = [("up", "step(1)"), ("down", "step(-1)")]
 
     def __init__(self, name: str, spec: FieldSpec, validator: Validator) -> None:
-        super().__init__(
-            name=name, placeholder=spec.blank, validators=validator, validate_on=["changed"], max_length=_MAX_TYPED
-        )
+        super().__init__(name=name, validators=validator, validate_on=["changed"], max_length=_MAX_TYPED)
         self.spec = spec
         self.cursor_blink = False  # blinking sends bytes while idle
 
     def show(self, text: str) -> None:
+        """With the focus, it is selected, so that typing replaces it."""
         if text != self.value:
             with self.prevent(Input.Changed):
                 self.value = text
+        if self.has_focus:
+            self.select_all()
+        else:
+            self.cursor_position = 0
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._untouched:  # the click that brings the focus must not put the caret in the old value
+            event.prevent_default()
 
     @property
     def _untouched(self) -> bool:

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from textual import events
 from textual.app import ComposeResult
+from textual.message import Message
 
 from polyselect.app.fields import FIELDS, editable
 from polyselect.app.widgets.field import Field
 from polyselect.app.widgets.panel import Panel
+from polyselect.core.data.allowances import AUTO
 from polyselect.lab.state import Lab
 from polyselect.present.inspector import LABELS, Readings
 from polyselect.present.text.frames import rule, walled
@@ -39,13 +43,22 @@ class Form(NamedTuple):
 
 
 class Side(Panel):
+    @dataclass
+    class LabelClicked(Message):
+        field: str
+
     def __init__(self, fields: Iterable[Field]) -> None:
         super().__init__()
         self.fields = {str(field.name): field for field in fields}
         self._drawn: Form | None = None
+        self._by_row: list[str] = []
 
     def compose(self) -> ComposeResult:
         yield from self.fields.values()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if 0 < event.y <= len(self._by_row) and (name := self._by_row[event.y - 1]):
+            self.post_message(self.LabelClicked(name))
 
     def draw(self, form: Form) -> None:
         if form == self._drawn:
@@ -77,15 +90,16 @@ class Side(Panel):
         self._place_fields(form, [row.field for row in rows])
 
     def _place_fields(self, form: Form, by_row: list[str]) -> None:
-        in_use = editable(form.lab)
+        in_use, self._by_row = editable(form.lab), by_row
         for name, field in self.fields.items():
             field.display = name in in_use
             if name in in_use:
                 # One that there is no room for waits below the panel, where Tab can still reach it.
                 row = 1 + by_row.index(name) if name in by_row else form.height
                 field.styles.offset = form.width - 1 - _FIELD_WIDTH, row
+                field.placeholder = field.spec.blank if name == "validation" or not form.lab.recipe else ""
                 if name != form.focused:
-                    field.show(field.spec.text(form.lab))
+                    field.show(cut(field.spec.text(form.lab), _FIELD_WIDTH - 1))
 
 
 def _field_rows(name: str, form: Form, need: int) -> list[_Row]:
@@ -117,6 +131,10 @@ def _inspector_rows(form: Form) -> list[_Row]:
         return form.readings.values.get(name, "") if form.readings else "…"
 
     lab, rows = form.lab, _field_rows("degree", form, 10)
+    if lab.advised:
+        rows.append(_reading("Chance", value("chance"), form, 9))
+    if lab.advised or lab.preparation.assume:
+        rows.append(_reading("Judged" if lab.assumption == AUTO else "Assumed", value("assumed"), form, 9))
     needs = {"log_likelihood": 2} | dict.fromkeys(_FURTHER, 1)
     for name, label in LABELS.items():
         if name not in _FURTHER or form.height >= _ROOMY or not lab.recipe:

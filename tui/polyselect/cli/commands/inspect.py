@@ -9,19 +9,20 @@ from polyselect.cli.inputs import prepared_data
 from polyselect.cli.output import emit, progress_shown, show, target, tell
 from polyselect.cli.parser import Parser
 from polyselect.core.checks import InputError, real
-from polyselect.core.models.fit import Fit
+from polyselect.core.data.samples import Data
 from polyselect.core.models.misfit import lack_of_fit
 from polyselect.core.selection.choosing import select
+from polyselect.core.selection.fitting import ChosenFit
+from polyselect.core.selection.registry import AIC
 from polyselect.files import disk, exports
 from polyselect.files.tables.dates import x_value
 from polyselect.present import json_fields
 from polyselect.present.text.ascii import needs_ascii
 from polyselect.present.text.equations import LANGUAGES, equation
-from polyselect.present.text.findings import notes
 from polyselect.present.text.fit_summary import covariance_lines, fit_lines, validation_line
 from polyselect.present.text.predictions import prediction_lines, solution_lines
 from polyselect.present.text.spans import Line, said
-from polyselect.present.text.verdict import clarity, lack_of_fit_text
+from polyselect.present.text.verdict import clarity, lack_of_fit_text, notes
 
 SUMMARY = "one fit: statistics, coefficients, intervals, equation, plot"
 
@@ -47,25 +48,25 @@ def run(arguments: Namespace) -> None:
     data, degree = prepared_data(arguments, arguments.data), arguments.degree
     table = target(arguments.output, arguments.force, ".csv") if arguments.output not in (None, "-") else None
     with progress_shown():
-        if degree is None:
-            selection = select(data)
-            degree = selection.degree
-            tell(" ".join([clarity(selection), *notes(selection)]))
-        fit = Fit(data, degree)
-        if arguments.output == "-":
-            return emit(exports.fit_as_csv(fit))
+        fit = ChosenFit(data, select(data) if degree is None else degree)
+        verdict = [clarity(fit.selection), *notes(fit)] if fit.selection else notes(fit)
         if arguments.equation:
             lines = [said(equation(fit, arguments.equation))]
         elif arguments.json:
             lines = [said(json_fields.as_json(_fit_fields(fit, arguments)))]
-        else:
-            lines = _fit_lines(fit, arguments)
+        elif arguments.output != "-":
+            lines = _fit_lines(fit, data, arguments)
         if table:
             disk.write(table, exports.fit_as_csv(fit))
-    return show(lines, arguments.ascii)
+    if arguments.output == "-":
+        emit(exports.fit_as_csv(fit))
+    else:
+        show(lines, arguments.ascii)
+    for text in verdict:
+        tell(text)
 
 
-def _fit_fields(fit: Fit, arguments: Namespace) -> json_fields.Fields:
+def _fit_fields(fit: ChosenFit, arguments: Namespace) -> json_fields.Fields:
     validation = None if arguments.validate is None else fit.validate(arguments.validate)
     return {
         **json_fields.data_fields(fit.data),
@@ -78,11 +79,11 @@ def _fit_fields(fit: Fit, arguments: Namespace) -> json_fields.Fields:
     }
 
 
-def _fit_lines(fit: Fit, arguments: Namespace) -> list[Line]:
+def _fit_lines(fit: ChosenFit, data: Data, arguments: Namespace) -> list[Line]:
     parts = [fit_lines(fit)]
     if arguments.covariance:
         parts.append(covariance_lines(fit))
-    if test := lack_of_fit(fit.data, fit.degree):
+    if not fit.belief and (test := lack_of_fit(fit.data, fit.degree)):
         parts.append([said(lack_of_fit_text(test))])
     validation = None if arguments.validate is None else fit.validate(arguments.validate)
     if validation:
@@ -91,16 +92,17 @@ def _fit_lines(fit: Fit, arguments: Namespace) -> list[Line]:
     parts += [solution_lines(fit, real("y", y), fit.solve(y)) for y in arguments.solve]
     if arguments.plot:
         arguments.ascii |= needs_ascii()
-        parts += _plots(fit, validation.seed if validation else None, arguments.ascii)
+        parts += _plots(fit, data, validation.seed if validation else None, arguments.ascii)
     return [line for part in parts for line in [[], *part]][1:]
 
 
-def _plots(fit: Fit, validation: int | None, ascii_only: bool) -> list[list[Line]]:
+def _plots(fit: ChosenFit, data: Data, validation: int | None, ascii_only: bool) -> list[list[Line]]:
     from polyselect.lab.state import Lab
     from polyselect.present.plot.raster import captioned
     from polyselect.present.views.fit import fit_chart
     from polyselect.present.views.residuals import residuals_chart
 
-    lab = Lab(fit.data.recipe, fit.data, degree=fit.degree, validation=validation).refitted()
+    criterion = None if fit.belief else AIC.key  # any textbook one
+    lab = Lab(data.recipe, data, degree=fit.degree, validation=validation, criterion=criterion).refitted()
     width = max(30, min(shutil.get_terminal_size().columns, 120)) - 1
     return [captioned(fit_chart(lab), width, 18, ascii_only), captioned(residuals_chart(lab), width, 10, ascii_only)]

@@ -12,17 +12,18 @@ from polyselect.core.selection.choosing import select
 from polyselect.core.selection.comparison import compare
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.present import json_fields
-from polyselect.present.text.findings import notes
 from polyselect.present.text.score_table import comparison_lines
 from polyselect.present.text.trace import closing_lines, method_text, trace_lines
-from polyselect.present.text.verdict import clarity, lack_of_fit_text
+from polyselect.present.text.verdict import clarity, lack_of_fit_text, notes
 
 SUMMARY = "choose the degree that the data supports"
 
 
 def options(parser: Parser) -> None:
     parser.data()
-    parser.option("criterion", "|".join(CRITERIA), "default: AIC for generated data; BIC, AICc or F by n for measured")
+    parser.option(
+        "criterion", "|".join(CRITERIA), "default: aic for generated data, and for measured data risk, the advice"
+    )
     parser.search(None)
     parser.max_degree()
     parser.flag("compare", "show all criteria side by side")
@@ -35,19 +36,25 @@ def run(arguments: Namespace) -> None:
     with progress_shown():
         comparison = compare(data, *rules) if arguments.compare else None
         selection = comparison.recommended if comparison else select(data, *rules)
-        test = comparison.lack_of_fit if comparison else lack_of_fit(data, selection.degree)
+        test = comparison.lack_of_fit if comparison else lack_of_fit(selection.fitted, selection.degree)
+        verdict, remarks = clarity(selection), notes(selection)
     if arguments.json:
-        fields = json_fields.data_fields(data) | json_fields.selection_fields(selection) | {"lack_of_fit": test}
+        fields = (
+            json_fields.data_fields(selection.fitted) | json_fields.selection_fields(selection) | {"lack_of_fit": test}
+        )
         if comparison:
             fields |= json_fields.comparison_fields(comparison)
         show_text(json_fields.as_json(fields))
     elif comparison:
         show([*comparison_lines(comparison), *closing_lines(selection)])
-    else:
-        tell(f"{method_text(selection, data)}. Add --compare for all criteria.")
+    elif selection.advice:
         show(trace_lines(selection))
-        tell(clarity(selection))
+        tell(verdict)
+    else:
+        tell(f"{method_text(selection)}. Add --compare for all criteria.")
+        show(trace_lines(selection))
         if test:
             tell(lack_of_fit_text(test))
-    for note in notes(selection):
+        tell(verdict)
+    for note in remarks:
         tell(note)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
 
+from polyselect.core.checks import one_of
+from polyselect.core.data.allowances import ASSUMPTIONS
 from polyselect.core.data.samples import Data
 
 
@@ -18,6 +20,19 @@ class Preparation:
         default=False, metadata={"help": "estimate the noise even where it is known", "said": "noise estimated"}
     )
 
+    assume: str | None = field(
+        default=None,
+        metadata={
+            "help": "the kind of noise that the fit allows for (default: auto for advice, otherwise plain)",
+            "metavar": "|".join(ASSUMPTIONS),
+            "said": "assume {}",
+        },
+    )
+
+    def __post_init__(self) -> None:
+        if self.assume is not None:
+            vars(self)["assume"] = one_of("assume", self.assume, ASSUMPTIONS)
+
     def steps(self) -> dict[str, object]:
         """The fields that are not at their defaults."""
         return {step.name: value for step in fields(self) if (value := getattr(self, step.name)) != step.default}
@@ -25,4 +40,4 @@ class Preparation:
     def applied_to(self, data: Data) -> Data:
         if self.estimate_noise:
             data = data.with_noise(None)
-        return data
+        return data.assuming(self.assume)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from polyselect.core.checks import LARGEST, MAX_DEGREE, MAX_ROWS, SMALLEST, InputError, noise_level, whole
+from polyselect.core.checks import LARGEST, MAX_DEGREE, MAX_ROWS, SMALLEST, InputError, noise_level, one_of, whole
+from polyselect.core.data.allowances import ASSUMPTIONS, NO_ALLOWANCE, Allowance
 from polyselect.core.data.clock import in_days_if_whole, on_clock
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.numerics.arrays import Bools, Floats, Ints
@@ -50,6 +51,7 @@ class Data:
         weights: ArrayLike | str | None = None,
         recipe: Recipe | None = None,
         labels: Labels = Labels(),  # noqa: B008 - immutable
+        numbers: Ints | None = None,
     ) -> None:
         if getattr(getattr(x, "dtype", None), "kind", "") == "M":
             x, clock = in_days_if_whole(on_clock(np.asarray(x, "datetime64[us]"), "seconds"))
@@ -68,6 +70,9 @@ class Data:
         if sigma is not None:
             self.noise = 1.0  # in units of each sample's own
         self.recipe, self.labels = recipe, labels
+        self.numbers = numbers  # of the rows in their table, if some were left out
+        self.assume: str | None = None  # what the user asked a fit to assume
+        self.allowance = NO_ALLOWANCE  # what has been done about it
         self._ladders: list[Ladder] = []  # shared with the copies that `with_noise` makes
         spread = float(self.y.max() - self.y.min())
         if self.root_weights is not None:
@@ -85,6 +90,28 @@ class Data:
         """The same samples, scored with this known noise, or with None an estimated one."""
         other = copy.copy(self)
         other.noise = None if noise is None else noise_level(noise)
+        return other
+
+    def number_of(self, index: int) -> int:
+        """Rows are numbered from 1, and one that was left out keeps its number."""
+        return index + 1 if self.numbers is None else int(self.numbers[index])
+
+    def assuming(self, kind: str | None) -> Data:
+        """The same samples, to be fitted with this kind of noise. None changes nothing."""
+        if kind is None:
+            return self
+        other = copy.copy(self)
+        other.assume = one_of("assume", kind, ASSUMPTIONS)
+        return other
+
+    def allowing(self, allowance: Allowance) -> Data:
+        """The same samples, with the rows changed for a kind of noise."""
+        if allowance is self.allowance:
+            return self
+        other = copy.copy(self)
+        other.allowance, other._ladders = allowance, []
+        for name in ("root_weights", "log_root_weights", "rounding_rss"):
+            vars(other).pop(name, None)
         return other
 
     def subset(self, rows: Ints | Bools) -> Data:
@@ -115,13 +142,27 @@ class Data:
 
     @cached_property
     def root_weights(self) -> Floats | None:
+        stated, allowed = self._stated_root_weights, self.allowance.root_weights(self.x)
+        if stated is None or allowed is None:
+            return allowed if stated is None else stated
+        return stated * allowed
+
+    @cached_property
+    def _stated_root_weights(self) -> Floats | None:
         if self.sigma is not None:
             return 1 / self.sigma
         return None if self.weights is None else np.sqrt(self.weights)
 
     @cached_property
     def log_root_weights(self) -> float:
-        return 0.0 if self.root_weights is None else float(np.log(self.root_weights).sum())
+        """What the change of the rows adds to the log-likelihood."""
+        weighing = 0.0 if self.root_weights is None else float(np.log(self.root_weights).sum())
+        return weighing - (self.n - 1) / 2 * math.log1p(-(self.allowance.correlation**2))
+
+    @cached_property
+    def order(self) -> Ints:
+        """The rows by rising x. Rows that share an x stay as they came."""
+        return np.argsort(self.x, kind="stable") if self.distinct < self.n else np.argsort(self.x)
 
     @cached_property
     def distinct(self) -> int:
@@ -146,9 +187,13 @@ class Data:
     @cached_property
     def rounding_rss(self) -> float:
         """A fit that leaves no more than this is exact up to rounding."""
-        mass = self.n if self.root_weights is None else float(self.root_weights @ self.root_weights)
-        level = rounding_level(self.x, self.y) * math.sqrt(mass)
-        return level * level
+        level = rounding_level(self.x, self.y)
+        if self.root_weights is None or not level:
+            return level * level * self.n
+        # A row with a small y is rounded finely, and is often the one with a great weight.
+        levels = self.y * (level / float(np.abs(self.y).max())) * self.root_weights
+        with np.errstate(over="ignore"):
+            return float(levels @ levels)
 
     @property
     def known_noise(self) -> float | None:
@@ -173,7 +218,9 @@ class Data:
         known = self._ladders[0] if self._ladders else None
         if known is None or known.top < degree:
             top = min(max(degree, 2 * known.top if known else 0), self.max_degree)
-            known = Ladder(self.x, self.y, top, self.root_weights)
+            rows = self.order if self.allowance.correlation else slice(None)
+            weights = None if self.root_weights is None else self.root_weights[rows]
+            known = Ladder(self.x[rows], self.y[rows], top, weights, correlation=self.allowance.correlation)
             self._ladders[:] = [known]
         return known
 
@@ -184,18 +231,22 @@ class Data:
 
     def variance_factor(self, x: Floats) -> Floats:
         """The variance of a new measurement at `x`, in units of the noise variance."""
+        return self.stated_variance_factor(x) * self.allowance.size(x) ** 2
+
+    def stated_variance_factor(self, x: Floats) -> Floats:
+        """The same by the weights or sigma alone."""
         if self.weight_rule:
             powers = x ** WEIGHT_RULES[self.weight_rule]
             return np.where(powers > 0, powers, np.nan)
-        if self.root_weights is None:
+        if self._stated_root_weights is None:
             return np.ones_like(x)
         return np.asarray(np.interp(x, *self._spread_by_x) ** 2)
 
     @cached_property
     def _spread_by_x(self) -> tuple[Floats, Floats]:
-        assert self.root_weights is not None
+        assert self._stated_root_weights is not None
         levels, group = np.unique(self.x, return_inverse=True)
-        return levels, np.bincount(group, 1 / self.root_weights) / np.bincount(group)
+        return levels, np.bincount(group, 1 / self._stated_root_weights) / np.bincount(group)
 
 
 def _column(name: str, values: ArrayLike, length: int | None = None) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from polyselect.core.checks import InputError
 from polyselect.core.data.points import Points, as_points, points_text
 from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.legendre import gauss
 from polyselect.core.numerics.newton import Basis, leja_steps, rounding_level
 
 _NODES_WITHOUT_DEGREE = 200  # enough to integrate a step to three digits
@@ -106,13 +107,7 @@ def as_truth(value: Any) -> Truth:
 
 def quadrature(truth: Truth, degree: int) -> tuple[Floats, Floats]:
     """Nodes and weights that average over [0, 1] the squared gap between the truth and a polynomial of `degree`."""
-    return _gauss(max(degree, _NODES_WITHOUT_DEGREE if truth.degree is None else truth.degree))
-
-
-@lru_cache(maxsize=8)
-def _gauss(degree: int) -> tuple[Floats, Floats]:
-    nodes, weights = np.polynomial.legendre.leggauss(degree + 1)
-    return (nodes + 1) / 2, weights / 2
+    return gauss(max(degree, _NODES_WITHOUT_DEGREE if truth.degree is None else truth.degree))
 
 
 def flattened(truth: Truth, scale: float) -> Truth:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyselect.core.data.samples import Data
+from polyselect.core.models.belief import Belief
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.distributions import f_tail, normal_tail
 
@@ -38,16 +39,17 @@ class Candidates(NamedTuple):
     loo_mse: Callable[[], Floats]
     log_root_weights: float = 0.0
     data: Data | None = None  # None in a simulated batch
+    belief: Belief | None = None  # for a criterion that advises
 
     @classmethod
-    def of(cls, data: Data, degree: int) -> Candidates:
+    def of(cls, data: Data, degree: int, belief: Belief | None = None) -> Candidates:
         ladder, rss = data.ladder(degree), data.rss(degree)
 
         def loo_mse() -> Floats:
             errors = ladder.loo_mse[: degree + 1]
             return np.where((rss == 0) & np.isfinite(errors), 0.0, errors)
 
-        return cls(data.n, rss, data.known_noise, loo_mse, data.log_root_weights, data)
+        return cls(data.n, rss, data.known_noise, loo_mse, data.log_root_weights, data, belief)
 
     def up_to(self, degree: int) -> Candidates:
         return self._replace(rss=self.rss[: degree + 1], loo_mse=lambda: self.loo_mse()[: degree + 1])
@@ -89,6 +91,14 @@ class Candidates(NamedTuple):
             return 2 * normal_tail(np.sqrt(gain) / self.noise)
         freedom = self.n - self.degrees - 1
         return f_tail(gain * freedom / np.where(self.rss > 0, self.rss, np.nan), 1, freedom)
+
+    def risks(self) -> Floats:
+        assert self.belief and self.data
+        risks = self.belief.risks(self.data, len(self.rss) - 1)
+        return risks if self.noise else np.where(self.degrees <= max(0, self.n - 2), risks, np.nan)
+
+    def why_no_risk(self, degree: int) -> str:
+        return TOO_LARGE if self.noise or degree <= self.n - 2 else NO_RESIDUALS
 
     def why_no_likelihood(self, degree: int) -> str:
         if self.noise:

@@ -2,20 +2,42 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
 
 class Kind(Enum):
+    """Findings are told in this order."""
+
+    UNSUITED = "no-polynomial"
+    SWINGS = "swings"
+    TOO_LOW = "too-low"
+    NOISE_CONTRADICTED = "noise-contradicted"
+    GROWING = "growing"
+    OUTLIERS = "outliers"
+    CORRELATED = "correlated"
+    ONE_ROW_DECIDES = "one-row-decides"
+    LACK_OF_FIT = "lack-of-fit"
     DEGREE_LIMIT = "degree-limit"
     NOISE_LOST = "noise-lost"
-    NOISE_TOO_SMALL = "noise-too-small"
     HIGHEST_TRIED = "highest-tried"
     FEW_POINTS = "few-points"
+    LOGARITHM = "logarithm"
 
 
 @dataclass(frozen=True)
 class Finding:
     kind: Kind
     facts: dict[str, Any] = field(default_factory=dict)
+    rows: tuple[int, ...] = ()  # indices of the samples that it is about, the most notable first
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """One of each kind, without those that another makes idle."""
+    by_kind = {finding.kind: finding for finding in findings}
+    if by_kind.keys() & {Kind.SWINGS, Kind.UNSUITED}:
+        by_kind.pop(Kind.HIGHEST_TRIED, None)
+        by_kind.pop(Kind.FEW_POINTS, None)
+    return tuple(by_kind[kind] for kind in Kind if kind in by_kind)

@@ -11,8 +11,10 @@ import numpy as np
 from polyselect.core.checks import MAX_SEED, InputError, whole
 from polyselect.core.data.generation import fresh_sample
 from polyselect.core.data.samples import Data
+from polyselect.core.models.belief import Belief
 from polyselect.core.models.candidates import EXACT, FULL_LEVERAGE, NO_RESIDUALS, Candidates
 from polyselect.core.models.curve import Curve
+from polyselect.core.models.exactness import fits_exactly
 from polyselect.core.models.intervals import Prediction, Solution, predict, solve
 from polyselect.core.numerics.arrays import Floats, finite
 from polyselect.core.numerics.distributions import NORMAL_QUANTILE, t_quantile
@@ -34,8 +36,10 @@ class Validation(NamedTuple):
 class Fit(Curve):
     """A least-squares polynomial. Call it to evaluate it. A statistic that is undefined is None: see `why`."""
 
-    def __init__(self, data: Data, degree: int) -> None:
+    def __init__(self, data: Data, degree: int, belief: Belief | None = None) -> None:
+        """With a `belief`, the degree was advised, and the bands include that choice."""
         super().__init__(data, degree)
+        self.belief = belief
         self._candidates = Candidates.of(data, self.degree)
         self.rss = float(self._candidates.rss[-1])
         self.freedom = self.n - self.degree - 1
@@ -43,9 +47,21 @@ class Fit(Curve):
     def __repr__(self) -> str:
         return f"<Fit: degree {self.degree}, rss {self.rss:.6g}>"
 
-    @property
+    @cached_property
     def exact(self) -> bool:
-        return not self.rss and self.degree < self.data.distinct - 1 and not self.data.known_noise
+        return fits_exactly(self.data, self.degree)
+
+    @property
+    def assumed(self) -> str:
+        """The kind of noise."""
+        return self.data.allowance.kind
+
+    @property
+    def probability(self) -> float | None:
+        """Of this degree, if it was advised."""
+        if self.belief is None:
+            return None
+        return 1.0 if self.exact else self.belief.chance(self.degree)
 
     def why(self, statistic: str) -> str:
         """Why the statistic of this name is None."""
@@ -154,9 +170,29 @@ class Fit(Curve):
         if self.noise is None:
             return np.full_like(x, np.nan), np.full_like(x, np.nan)
         with np.errstate(over="ignore", invalid="ignore"):
-            leverage = (self.ladder.orthonormal(x, self.degree) ** 2).sum(axis=0)
+            if self.belief and not self.exact:
+                off = self._squared_miss(self.belief, x)
+                new = off + self.belief.noise_variance(x, self.data)
+                return self._quantile * np.sqrt(off), self._quantile * np.sqrt(new)
+            leverage = self._leverage(x, self.degree)
             width = self._quantile * self.noise
             return width * np.sqrt(leverage), width * np.sqrt(leverage + self.data.variance_factor(x))
+
+    def _squared_miss(self, belief: Belief, x: Floats) -> Floats:
+        """The expected squared distance from the true curve.
+
+        Beyond the data it grows as for the likely degrees: the rest would swamp the mean, but not a 95% interval.
+        """
+        inside = np.clip(x, *self.data.x_range)
+        miss = belief.variance(inside) + (self.deviation(inside) - belief.mean(inside, self.ladder.offset)) ** 2
+        if (outside := inside != x).any():
+            degree = max(self.degree, belief.highest_likely)
+            far, edge = (self._leverage(at[outside], degree) for at in (x, inside))
+            miss[outside] *= far / edge
+        return miss
+
+    def _leverage(self, x: Floats, degree: int) -> Floats:
+        return np.asarray((self.data.ladder(degree).orthonormal(x, degree) ** 2).sum(axis=0))
 
     def predict(self, x: float | str) -> Prediction:
         """y at `x`, with 95% intervals."""

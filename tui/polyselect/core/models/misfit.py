@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from polyselect.core.data.samples import Data
-from polyselect.core.numerics.distributions import chi_square_tail, f_tail
-
-_DECISIVE = 0.001
-_NOTABLE_EXCESS = 1.1
+from polyselect.core.numerics.distributions import f_tail
 
 
 class LackOfFit(NamedTuple):
@@ -24,21 +20,10 @@ class LackOfFit(NamedTuple):
     p: float
 
 
-def excess_scatter(data: Data, degree: int) -> float | None:
-    """How many times the known noise the residuals are, if chance cannot explain it."""
-    freedom = data.n - degree - 1
-    if not data.known_noise or not freedom:
-        return None
-    ratio = math.sqrt(data.rss(degree)[-1] / freedom) / data.known_noise
-    if ratio > _NOTABLE_EXCESS and chi_square_tail(freedom * ratio * ratio, freedom) < _DECISIVE:
-        return ratio
-    return None
-
-
 def lack_of_fit(data: Data, degree: int) -> LackOfFit | None:
     """None unless x values repeat with some scatter and the fit has a distinct x to spare."""
     spare, repeats = data.distinct - degree - 1, data.n - data.distinct
-    if spare < 1 or repeats < 1:
+    if spare < 1 or repeats < 1 or data.allowance.correlation:
         return None
     _, first, group = np.unique(data.x, return_index=True, return_inverse=True)
     weights = np.ones(data.n) if data.root_weights is None else data.root_weights**2

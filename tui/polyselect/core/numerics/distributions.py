@@ -19,12 +19,6 @@ def normal_tail(z: Any) -> Floats:
     return np.asarray(_erfc(z / math.sqrt(2)) / 2, dtype=float)
 
 
-def chi_square_tail(statistic: float, freedom: float) -> float:
-    from scipy.special import chdtrc
-
-    return float(chdtrc(freedom, statistic))
-
-
 def f_tail(statistic: Any, numerator: Any, denominator: Any) -> Floats:
     from scipy.special import fdtrc
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from polyselect.core.numerics import doubled
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
-from polyselect.core.numerics.newton import Basis, leja_steps
+from polyselect.core.numerics.newton import leja_basis
 
 MIN_FREEDOM = 1e-8  # of 1 - leverage: below it, r / (1 - h) has fewer than six digits
 _GRAM_CONDITION = 2e3  # Cholesky squares it, which leaves nine digits at worst
@@ -22,8 +22,17 @@ class Ladder:
     Rows are processed in blocks, so memory does not grow with rows × degrees.
     """
 
-    def __init__(self, x: Floats, y: Floats, top: int, root_weights: Floats | None = None, refine: bool = True):
-        self.x, self.y, self.top, self.root_weights = x, y, top, root_weights
+    def __init__(
+        self,
+        x: Floats,
+        y: Floats,
+        top: int,
+        root_weights: Floats | None = None,
+        refine: bool = True,
+        correlation: float = 0.0,
+    ) -> None:
+        """`correlation` is between the noise of each row and of the one before."""
+        self.x, self.y, self.top, self.root_weights, self.correlation = x, y, top, root_weights, correlation
         pivots = self._choose_basis()
         self.offset = float(y[pivots[0]])
         if len(x) <= max(BLOCK, 4 * top):
@@ -46,10 +55,8 @@ class Ladder:
         candidates = np.arange(count) if count <= 4 * BLOCK else _spread_sample(self.x, self.top)
         x = self.x[candidates]
         first = np.ones(len(x)) if self.root_weights is None else self.root_weights[candidates]
-        steps = [(pivot[0], scale) for pivot, scale, _ in leja_steps(x, self.top, first / first.max())]
-        pivots = candidates[[index for index, _ in steps]]
-        self.basis = Basis(self.x[pivots[:-1]], np.array([scale for _, scale in steps[1:]]))
-        return pivots
+        self.basis, pivots = leja_basis(x, self.top, first)
+        return candidates[pivots]
 
     def _factor(
         self,
@@ -59,19 +66,28 @@ class Ladder:
     ) -> None:
         """Fit what is left of y after the polynomial `guess`, and add `guess` back."""
 
-        def augmented() -> Iterator[Floats]:
-            for rows in blocks(len(self.x)):
-                block = self.basis.at(self.x[rows], self.top, spare_rows=1)
-                block[-1] = remainder(rows, block[:-1])
-                if self.root_weights is not None:
-                    block *= self.root_weights[rows]
-                yield block
+        def augmented(rows: slice) -> Floats:
+            block = self.basis.at(self.x[rows], self.top, spare_rows=1)
+            block[-1] = remainder(rows, block[:-1])
+            return block
 
-        factor, size = method(augmented), self.top + 1
+        factor, size = method(lambda: self._made_plain(augmented)), self.top + 1
         self.triangle = factor[:size, :size]
         self.z = factor[:size, size] + self.triangle @ guess
         unexplained = factor[size, size] if len(factor) > size else 0.0
         self.rss: Floats = np.cumsum(np.append(self.z[1:], unexplained)[::-1] ** 2)[::-1]
+
+    def _made_plain(self, values: Callable[[slice], Floats]) -> Iterator[Floats]:
+        """Blocks of `values`, with the samples along the last axis, changed so that their noise is plain."""
+        for rows in blocks(len(self.x)):
+            overlap = 1 if self.correlation and rows.start else 0
+            wider = slice(rows.start - overlap, rows.stop)
+            block = values(wider)
+            if self.root_weights is not None:
+                block *= self.root_weights[wider]
+            if self.correlation:
+                block = differenced(block, self.correlation)[:, overlap:]
+            yield block
 
     @cached_property
     def inverse(self) -> Floats:
@@ -99,19 +115,24 @@ class Ladder:
     @cached_property
     def loo_mse(self) -> Floats:
         """Leave-one-out mean squared error by degree; nan where it cannot be had to six digits."""
-        sums = np.zeros(self.top + 1)
         coefficients = self.coefficients(self.top)
-        for rows in blocks(len(self.x)):
+
+        def with_residuals(rows: slice) -> Floats:
             q = self.orthonormal(self.x[rows], self.top)
             if self._nearly_exact:
-                rest = self.precise_residuals(coefficients, rows)[1][0]
-            else:
-                rest = self.y[rows] - self.offset - self.z @ q
-            if self.root_weights is not None:
-                q *= self.root_weights[rows]
-                rest *= self.root_weights[rows]
-            sums += left_out_squares(q, self.z, rest)
-        return sums / len(self.x)
+                return np.vstack([q, self.precise_residuals(coefficients, rows)[1][0]])
+            return np.vstack([q, self.y[rows] - self.offset - self.z @ q])
+
+        sums = sum(left_out_squares(block[:-1], self.z, block[-1]) for block in self._made_plain(with_residuals))
+        return np.asarray(sums / len(self.x))
+
+
+def differenced(values: Floats, correlation: float | Floats) -> Floats:
+    """Along the last axis, what each value does not inherit from the one before, at the size of the first."""
+    fresh = values.copy()
+    fresh[..., 1:] -= correlation * values[..., :-1]
+    fresh[..., 1:] /= np.sqrt(1 - np.square(correlation))
+    return fresh
 
 
 def left_out_squares(q: Floats, z: Floats, top_residuals: Floats) -> Floats:

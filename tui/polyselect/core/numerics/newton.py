@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyselect.core.checks import InputError
-from polyselect.core.numerics.arrays import BLOCK, Floats
+from polyselect.core.numerics.arrays import BLOCK, Floats, Ints
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -64,6 +64,13 @@ class Basis(NamedTuple):
                 total *= x - self.nodes[j]
                 total += coefficients[j]
         return total
+
+
+def leja_basis(x: Floats, degree: int, root_weights: Floats) -> tuple[Basis, Ints]:
+    """With the index of each pivot."""
+    steps = [(pivot[0], scale) for pivot, scale, _ in leja_steps(x, degree, root_weights / root_weights.max())]
+    pivots = np.array([index for index, _ in steps])
+    return Basis(x[pivots[:-1]], np.array([scale for _, scale in steps[1:]])), pivots
 
 
 def rounding_level(x: Floats, y: Floats) -> float:

@@ -21,8 +21,20 @@ class Powers:
     def __init__(self, ladder: Ladder, degree: int) -> None:
         self._ladder, self._degree = ladder, degree
         rough = ladder.coefficients(degree)
+        self._inverse = ladder.inverse[: degree + 1, : degree + 1]
+        step: Floats
+        if ladder.correlation:  # it is itself an estimate, so the last digits mean nothing
+            step, self.rss = np.zeros(degree + 1), float(ladder.rss[degree])
+        else:
+            step, self.rss = self._refinement(rough)
+        with localcontext(_WIDE):
+            self.newton = [Decimal(a) + Decimal(b) for a, b in zip(rough, self._inverse @ step, strict=True)]
+            self.newton[0] += Decimal(ladder.offset)
+
+    def _refinement(self, rough: Floats) -> tuple[Floats, float]:
+        """The correction to the orthonormal coefficients, and the RSS after it."""
+        ladder, rss = self._ladder, 0.0
         parts: list[list[float]] = [[] for _ in rough]
-        rss = 0.0
         for rows in blocks(len(ladder.x)):
             basis, rest = ladder.precise_residuals(rough, rows)
             weighted = rest
@@ -31,12 +43,8 @@ class Powers:
             rss += float(weighted[0] @ rest[0])
             for terms, row in zip(parts, basis, strict=True):
                 terms.extend(doubled.total(doubled.times(row, weighted)))
-        self._inverse = ladder.inverse[: degree + 1, : degree + 1]
         step = np.array([math.fsum(terms) for terms in parts]) @ self._inverse
-        self.rss = max(rss - float(step @ step), 0.0)
-        with localcontext(_WIDE):
-            self.newton = [Decimal(a) + Decimal(b) for a, b in zip(rough, self._inverse @ step, strict=True)]
-            self.newton[0] += Decimal(ladder.offset)
+        return step, max(rss - float(step @ step), 0.0)
 
     def _basis_in_powers(self, centre: float, scale: float) -> list[list[Decimal]]:
         basis = self._ladder.basis

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from polyselect.core.advice.advising import Advice, advice_on, as_assumed
+from polyselect.core.advice.diagnosis import about_advice, against_textbook
 from polyselect.core.checks import MAX_DEGREE, MAX_POINTS, one_of, whole
 from polyselect.core.data.samples import Data
 from polyselect.core.models.candidates import EXACT, Candidates
-from polyselect.core.models.findings import Finding, Kind
-from polyselect.core.models.misfit import excess_scatter
+from polyselect.core.models.exactness import fits_exactly
+from polyselect.core.models.findings import Finding, Kind, in_order
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.selection.criterion import Criterion, Scale
 from polyselect.core.selection.registry import CRITERIA, criterion_named, default_criterion
@@ -20,6 +23,9 @@ from polyselect.core.selection.searches import SEARCHES, USUAL_HIGHEST, default_
 
 DECISIVE = 10.0  # on the scale of AIC
 DECISIVE_P = 0.0005  # the tail of a step that gains as much
+
+
+_AMPLE = 8  # a highest degree that the samples are not too few for
 
 
 class Step(NamedTuple):
@@ -34,20 +40,47 @@ class Step(NamedTuple):
 class Selection:
     """The answer (`degree`) and how it was reached."""
 
-    n: int
+    data: Data  # as it was given
+    fitted: Data  # with the rows changed for the noise that is assumed
+    advice: Advice | None  # None for a textbook calculation
     criterion: str
     search: str
     degree: int
     best_degree: int
-    true_degree: int | None
     steps: tuple[Step, ...]
     look_ahead: Step | None
-    caveats: tuple[Finding, ...]
+    caveats: tuple[Finding, ...]  # about the search
     scores: Floats  # of all degrees up to the highest, nan where there is none
 
     @property
     def rule(self) -> Criterion:
         return CRITERIA[self.criterion]
+
+    @property
+    def n(self) -> int:
+        return self.data.n
+
+    @property
+    def true_degree(self) -> int | None:
+        return self.data.true_degree
+
+    @property
+    def assumed(self) -> str:
+        return self.fitted.allowance.kind
+
+    @property
+    def probability(self) -> float | None:
+        """Of the degree, if it is advised."""
+        return None if self.advice is None else self.advice.chance(self.degree)
+
+    @cached_property
+    def found(self) -> tuple[Finding, ...]:
+        """Worked out on request: for a textbook calculation, it takes longer than the answer."""
+        if self.exact:
+            return self.caveats
+        if self.advice:
+            return in_order([*self.caveats, *about_advice(self.data, self.advice, self.degree)])
+        return in_order([*self.caveats, *against_textbook(self.data, self.fitted, self.degree)])
 
     @property
     def exact(self) -> bool:
@@ -69,59 +102,60 @@ class Selection:
 def select(
     data: Data, criterion: str | None = None, search: str | None = None, max_degree: int | None = None
 ) -> Selection:
-    rule = criterion_named(default_criterion(data) if criterion is None else criterion)
+    rule = criterion_named(default_criterion(bool(data.recipe)) if criterion is None else criterion)
     search = one_of("search", default_search(bool(data.recipe)) if search is None else search, SEARCHES)
     if max_degree is not None:
         max_degree = whole("the highest degree", max_degree, 0, MAX_DEGREE)
-    highest, reach = rule.highest(search, data.n, data.distinct, bool(data.known_noise), max_degree)
-    exact = _exact_degree(data, max_degree)
+    advice = advice_on(data, top=max_degree or 0) if rule.advises else None
+    fitted = advice.data if advice else as_assumed(data)
+    belief = advice.belief if advice else None
+    highest, reach = rule.highest(search, data.n, data.distinct, bool(fitted.known_noise), max_degree)
+    exact = _exact_degree(fitted, max_degree)
     while exact is None:
-        candidates = Candidates.of(data, highest)
+        candidates = Candidates.of(fitted, highest, belief)
         scores = rule.scores(candidates)
         better = rule.improvements(scores, search)
         degree = int(winner(better, search))
         if degree < highest or highest == reach:
             steps = _steps(rule, candidates, scores, better.tolist())
-            return _scored(data, rule, search, degree, steps, scores, max_degree)
+            caveats = tuple(_caveats(fitted, steps, degree, max_degree))
+            every = Selection(
+                data, fitted, advice, rule.key, search, degree, degree, tuple(steps), None, caveats, scores
+            )
+            return _cut_short(every) if search == "first-worse" else every
         highest = min(reach, 2 * highest)
-        exact = _exact_degree(data, highest)
-    return _exactly(data, rule, search, exact)
+        exact = _exact_degree(fitted, highest)
+    steps, scores = _up_to_exact(rule, Candidates.of(fitted, exact, belief), search)
+    caveats = (Finding(Kind.NOISE_LOST),) if fitted.noise else ()
+    return Selection(data, fitted, advice, rule.key, search, exact, exact, tuple(steps), None, caveats, scores)
 
 
-def _scored(
-    data: Data, rule: Criterion, search: str, degree: int, steps: list[Step], scores: Floats, max_degree: int | None
-) -> Selection:
-    caveats = tuple(_caveats(data, steps, degree, max_degree))
-    best, look_ahead = degree, None
-    if search == "first-worse":
-        best = int(rule.answers(scores, "all"))
-        if (ahead := _look_ahead(rule, scores, degree, data.n)) is not None:
-            look_ahead = steps[ahead]
-        steps = steps[: degree + 2]
-    return Selection(
-        data.n, rule.key, search, degree, best, data.true_degree, tuple(steps), look_ahead, caveats, scores
+def _cut_short(selection: Selection) -> Selection:
+    """At the first WORSE, with what lies beyond it."""
+    rule, scores, steps = selection.rule, selection.scores, selection.steps
+    ahead = _look_ahead(rule, scores, selection.degree, selection.n)
+    return replace(
+        selection,
+        best_degree=int(rule.answers(scores, "all")),
+        steps=steps[: selection.degree + 2],
+        look_ahead=None if ahead is None else steps[ahead],
     )
 
 
-def _exactly(data: Data, rule: Criterion, search: str, degree: int) -> Selection:
-    candidates = Candidates.of(data, degree)
+def _up_to_exact(rule: Criterion, candidates: Candidates, search: str) -> tuple[list[Step], Floats]:
     scores = rule.scores(candidates).copy()
     steps = _steps(rule, candidates, scores, rule.improvements(scores, search).tolist())
-    steps[degree] = Step(degree, 0.0, None, "BETTER" if degree else "BASELINE", EXACT)
-    scores[degree] = np.nan
-    caveats = (Finding(Kind.NOISE_LOST),) if data.noise else ()
-    return Selection(data.n, rule.key, search, degree, degree, data.true_degree, tuple(steps), None, caveats, scores)
+    steps[-1] = Step(len(steps) - 1, 0.0, None, "BETTER" if len(steps) > 1 else "BASELINE", EXACT)
+    scores[-1] = np.nan
+    return steps, scores
 
 
 def _exact_degree(data: Data, max_degree: int | None) -> int | None:
-    """The lowest degree that fits up to rounding with a distinct x to spare, unless the noise is known."""
+    """The lowest degree that fits exactly."""
     if max_degree is None:
         max_degree = MAX_POINTS - 1 if data.noise is not None else USUAL_HIGHEST
     top = min(max_degree, data.distinct - 2)
-    if data.known_noise or top < 0:
-        return None
-    rss = data.rss(top)
-    return None if rss[-1] else int(rss.argmin())
+    return int(data.rss(top).argmin()) if top >= 0 and fits_exactly(data, top) else None
 
 
 def _steps(rule: Criterion, candidates: Candidates, scores: Floats, better: list[bool]) -> list[Step]:
@@ -151,13 +185,10 @@ def _caveats(data: Data, steps: list[Step], degree: int, max_degree: int | None)
         caveats.append(Finding(Kind.DEGREE_LIMIT, {"distinct": data.distinct, "highest": highest}))
     if data.noise and not data.known_noise:
         caveats.append(Finding(Kind.NOISE_LOST))
-    generous = min(data.n // 2, max(highest, min(USUAL_HIGHEST, data.max_degree)))
-    if not data.recipe and (ratio := excess_scatter(data, generous)):
-        caveats.append(Finding(Kind.NOISE_TOO_SMALL, {"degree": generous, "ratio": ratio}))
-    if degree == highest > 0:
+    if degree == highest > 0 and highest < min(data.max_degree, data.n - 2):
         caveats.append(Finding(Kind.HIGHEST_TRIED, {"degree": degree}))
     has_rival = any(step.score is not None for step in steps[degree + 1 :])
-    capped = degree == highest and highest in (max_degree, USUAL_HIGHEST, MAX_DEGREE)
+    capped = degree == highest and (highest == max_degree or highest >= _AMPLE)
     if not (has_rival or capped) or (data.true_degree or 0) >= data.distinct:
         caveats.append(Finding(Kind.FEW_POINTS, {"distinct": data.distinct}))
     return caveats

@@ -44,4 +44,4 @@ def compare(
     selections = {
         key: recommended if key == recommended.criterion else select(data, key, search, max_degree) for key in CRITERIA
     }
-    return Comparison(recommended, selections, lack_of_fit(data, recommended.degree))
+    return Comparison(recommended, selections, lack_of_fit(recommended.fitted, recommended.degree))

@@ -43,6 +43,7 @@ class Criterion:
     why_undefined: Callable[[Candidates, int], str] = Candidates.why_no_likelihood
     penalty: Callable[[int], float] | None = None  # for each parameter, where exact odds are offered
     shortcut: str = ""  # the key that runs it in the app
+    advises: bool = False  # it judges the noise first, and is given the belief about the curve
 
     def improvements(self, scores: Floats, search: str) -> Bools:
         """Whether each degree from 1 up is BETTER."""
@@ -72,6 +73,6 @@ class Criterion:
             reach = min(max_degree, reach)
             return reach, reach
         if not known:
-            reach = max(0, min(reach, n - 2 if self.scale is Scale.P_VALUE else n // 2))
+            reach = max(0, min(reach, n - 2 if self.scale is Scale.P_VALUE or self.advises else n // 2))
         usual = min(reach, USUAL_HIGHEST)
-        return usual, reach if search == "first-worse" else usual
+        return usual, reach if search == "first-worse" and not self.advises else usual

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from polyselect.core.checks import one_of
-from polyselect.core.data.samples import Data
 from polyselect.core.models.candidates import FULL_LEVERAGE, Candidates, aic_penalty, bic_penalty
 from polyselect.core.selection.criterion import Criterion, Needs, Scale
 
@@ -60,7 +59,21 @@ F_TEST = Criterion(
     why_undefined=Candidates.why_no_p_value,
 )
 
-CRITERIA = {criterion.key: criterion for criterion in (AIC, BIC, AICC, LOO, F_TEST)}
+RISK = Criterion(
+    key="risk",
+    name="Risk",
+    letter="R",
+    brief="the advice: judges the noise and the whole x range",
+    meaning="The expected squared error on a new sample anywhere in the x range, after judging the kind of noise. "
+    "The others look only at the samples' own x, so they cannot see a curve swing between them.",
+    scores=Candidates.risks,
+    scale=Scale.ERROR,
+    needs=Needs.ROWS,
+    why_undefined=Candidates.why_no_risk,
+    advises=True,
+)
+
+CRITERIA = {criterion.key: criterion for criterion in (AIC, BIC, AICC, LOO, F_TEST, RISK)}
 CLASSIC = (AIC.key, BIC.key)  # the two that the lab is about
 
 
@@ -68,9 +81,5 @@ def criterion_named(key: str) -> Criterion:
     return CRITERIA[one_of("criterion", key, CRITERIA)]
 
 
-def default_criterion(data: Data) -> str:
-    if data.recipe:
-        return AIC.key
-    if data.known_noise or data.n >= 25:
-        return BIC.key
-    return AICC.key if data.n >= 8 else F_TEST.key
+def default_criterion(generated: bool) -> str:
+    return AIC.key if generated else RISK.key

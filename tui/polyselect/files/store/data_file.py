@@ -13,7 +13,7 @@ from polyselect.core.checks import InputError
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data, Labels
 from polyselect.core.data.truths import Sketch
-from polyselect.core.numerics.arrays import BLOCK, Floats, blocks
+from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
 from polyselect.core.progress import checkpoint
 from polyselect.files.store.documents import Format, damage_reported
 
@@ -58,9 +58,10 @@ class _DataFile(Struct):
     y: Raw = UNSET  # type: ignore[assignment]
     sigma: Raw = UNSET  # type: ignore[assignment]
     weights: Raw = UNSET  # type: ignore[assignment]
+    rows: Raw = UNSET  # type: ignore[assignment]
 
 
-_COLUMNS = ("x", "y", "sigma", "weights")
+_COLUMNS = ("x", "y", "sigma", "weights", "rows")
 _FORMAT = Format("data", _DataFile, unparsed=_COLUMNS)
 
 
@@ -72,7 +73,9 @@ def as_json(data: Data) -> Iterator[bytes]:
         labels=_Labels(*data.labels[:3]),  # type: ignore[arg-type]
     )
     yield _FORMAT.encode(heading).removesuffix(b"}")
-    columns = {"x": data.x, "y": data.y} | ({} if data.weight_rule else data.weighting)
+    columns: dict[str, Floats | Ints] = {"x": data.x, "y": data.y, **({} if data.weight_rule else data.weighting)}
+    if data.numbers is not None:
+        columns["rows"] = data.numbers
     for name, column in columns.items():
         yield f',\n"{name}":['.encode()
         for rows in blocks(data.n, 8 * BLOCK):
@@ -85,15 +88,24 @@ def as_json(data: Data) -> Iterator[bytes]:
 def from_json(raw: bytes, name: object) -> Data:
     file = _FORMAT.decode(raw, name)
     with damage_reported(name):
-        x, y, sigma, weights = (_numbers(getattr(file, column)) for column in _COLUMNS)
+        x, y, sigma, weights, rows = (_numbers(getattr(file, column)) for column in _COLUMNS)
         if x is None or y is None:
             raise InputError(f"the field {'x' if x is None else 'y'!r} is missing")
         recipe = file.recipe.restored() if file.recipe else None
         if recipe and (recipe.truth.blank or recipe.n != len(x)):
             raise InputError("the recipe does not match the samples")
+        if rows is not None and not (len(rows) == len(x) and rows.min() >= 1 and rows.max() < 2**53):
+            raise InputError("the row numbers do not match the samples")
         labels = Labels(file.labels.x, file.labels.y, file.labels.clock)
         return Data(
-            x, y, noise=file.noise, sigma=sigma, weights=file.weight_rule or weights, recipe=recipe, labels=labels
+            x,
+            y,
+            noise=file.noise,
+            sigma=sigma,
+            weights=file.weight_rule or weights,
+            recipe=recipe,
+            labels=labels,
+            numbers=None if rows is None else rows.astype(int),
         )
 
 

@@ -46,9 +46,12 @@ else:
 
 
 def with_preparation(document: dict[str, Any]) -> None:
-    """Version 1 had `estimate_noise` in the state itself."""
+    """Version 1 had `estimate_noise` in the state itself, and fitted measured data with plain noise."""
     states = msgspec.convert(document.get("states"), list[dict[str, Any]])
-    document["states"] = [state | {"preparation": {"estimate_noise": state.get("estimate_noise")}} for state in states]
+    for state in states:
+        assume = None if state.get("recipe") else "plain"
+        state["preparation"] = {"estimate_noise": state.get("estimate_noise"), "assume": assume}
+    document["states"] = states
 
 
 def new_path(folder: Path) -> Path:

@@ -30,6 +30,7 @@ class RowReader:
         self.missing = self.comments = 0
 
     def read(self, rows: Iterator[Row]) -> Floats:
+        """A missing value is nan."""
         kept = []
         for line, cells in rows:
             if not any(cell != "" and (not isinstance(cell, str) or tidy(cell)) for cell in cells):
@@ -42,8 +43,7 @@ class RowReader:
             values = [self._value(line, field, cells[field.column.position]) for field in self._fields]
             if None in values:
                 self.missing += 1
-            else:
-                kept.append(values)
+            kept.append(values)
         return np.array(kept, float).reshape(-1, len(self._fields))
 
     def _evened(self, line: int, cells: list[Cell]) -> list[Cell]:

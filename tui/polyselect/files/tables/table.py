@@ -64,6 +64,9 @@ class Table:
         fields = times + [Field(column, partial(number, decimal=decimals[role])) for role, column in numbers.items()]
         one_mark = len(set(decimals.values())) == 1 and not times
         table, reader = self._values(fields, decimals["y"] if one_mark else None)
+        complete = ~np.isnan(table).any(axis=0)
+        if reader.missing:
+            table = table[:, complete]
         values = dict(zip(numbers, table[len(times) :], strict=True))
         titles, clock = {role: column.title for role, column in chosen.items()}, ""
         if times:
@@ -78,6 +81,7 @@ class Table:
             sigma=values.get("sigma"),
             weights=values.get("weights", options.weights),
             labels=Labels(chosen["x"].name or "x", chosen["y"].name or "y", clock, note=note),
+            numbers=np.flatnonzero(complete) + 1 if reader.missing else None,
         )
 
     def _values(self, fields: list[Field], decimal: str | None) -> tuple[Floats, RowReader]:
@@ -87,7 +91,7 @@ class Table:
         positions = [field.column.position for field in fields]
         parts = self._sheet.body(layout.first_line, positions, len(layout.columns), decimal, reader.read)
         table = np.concatenate(list(parts)).T
-        if not table.size:
+        if table.shape[1] == reader.missing:
             titles = ", ".join(field.column.title for field in fields)
             raise InputError(f"{self.name} has no row with values in all of {titles}")
         return table, reader

@@ -71,7 +71,7 @@ class Chart(NamedTuple):
                 return 2 if layer.stroke == "solid" else 1
             if len(layer.x) > DENSE:
                 return 0
-            return 4 if layer.role == "points" else 3
+            return 4 if layer.role in ("points", "outlier") else 3
 
         return sorted(self.layers, key=height)
 

@@ -17,7 +17,14 @@ from polyselect.present.text.spans import Line, wrapped
 
 _BRAILLE = 0x2800
 _BLANK = ord(" ")
-_MARKERS = {"points": "◆#", "data": "•o", "fresh": "×x", "truth": "●O", "sparse": "·."}  # the second is for ASCII
+_MARKERS = {
+    "points": "◆#",
+    "data": "•o",
+    "fresh": "×x",
+    "truth": "●O",
+    "sparse": "·.",
+    "outlier": "○@",
+}  # the second is for ASCII
 _STROKES = {"solid": ("⠒⠒", "*"), "dashed": ("⠒ ⠒", "-"), "dotted": ("⠂⠂", ".")}
 _DOT_PATTERNS = {"dashed": (4, 8), "dotted": (1, 3)}  # dots drawn, of every so many
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from polyselect.core.checks import InputError
 from polyselect.lab.state import Lab
-from polyselect.present.text.findings import notes
 from polyselect.present.text.fit_summary import fit_lines
 from polyselect.present.text.spans import sentence
 from polyselect.present.text.subjects import subject_text
-from polyselect.present.text.verdict import clarity
+from polyselect.present.text.verdict import clarity, notes
 from polyselect.present.views.fit import fit_chart, inspect_command, trace_printout
 from polyselect.present.views.registry import view_of
 from polyselect.present.views.residuals import residuals_chart
@@ -44,7 +43,8 @@ def analysis_section(lab: Lab) -> Section:
     reading = lab.raw_data().labels.note
     blocks: list[Block] = [
         *([reading] if reading else []),
-        " ".join([clarity(selection), *notes(selection)]),
+        clarity(selection),
+        *notes(selection),
         fit_chart(lab),
         Printout(fit_lines(lab.fit()), inspect_command(lab)),
         residuals_chart(lab),

@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from polyselect.core.models.candidates import EXACT
 from polyselect.core.models.fit import Fit, Validation
-from polyselect.core.models.misfit import excess_scatter
 from polyselect.core.selection.criterion import Scale
 from polyselect.present.text.equations import equation_lines
 from polyselect.present.text.numbers import NONE, penalties, score_text
@@ -56,12 +55,7 @@ def quality_lines(fit: Fit) -> list[Line]:
         "Adjusted R-squared": "adjusted_r_squared",
         "Residual SD": "residual_sd",
     }
-    lines = [labelled(label, statistic(fit, name)) for label, name in names.items() if fit.degree or name != "p_value"]
-    if not fit.data.recipe and (ratio := excess_scatter(fit.data, fit.degree)):
-        lines.append(
-            said(f"The scatter is {ratio:.2g} times the stated noise, so the errors are too small.", "warning")
-        )
-    return lines
+    return [labelled(label, statistic(fit, name)) for label, name in names.items() if fit.degree or name != "p_value"]
 
 
 def coefficient_lines(fit: Fit) -> list[Line]:

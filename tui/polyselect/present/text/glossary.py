@@ -19,6 +19,8 @@ def glossary() -> dict[str, str]:
         "otherwise WORSE.",
         **{name: f"This search {meaning}." for name, meaning in SEARCHES.items()},
         "LOOK AHEAD": "first-worse stopped early, and a later degree is decisively better.",
+        "Chance": "Under the advice, the probability of this degree, given the data.",
+        "Judged": "The kind of noise that the advice found: plain, growing, outliers or correlated. M assumes another.",
         "Validate": "Scores the same fit on new data from the same truth. Seed 0 is the original data.",
         "old, new": "The penalties on the original data and on the validation data. A big jump means overfitting.",
         "Odds": "The chance that AIC and BIC answer the true degree, over fresh noise at these x values.",

@@ -8,7 +8,7 @@ from polyselect.core.selection.comparison import Comparison
 from polyselect.core.selection.criterion import Scale
 from polyselect.present.text.numbers import NONE, percent, short
 from polyselect.present.text.spans import Line, Span, columns, said
-from polyselect.present.text.verdict import verdict_lines
+from polyselect.present.text.verdict import answers_lines
 
 _WINNER = "*"
 
@@ -49,4 +49,4 @@ def _fixed(value: float, decimals: int, below: float) -> str:
 def comparison_lines(comparison: Comparison) -> list[Line]:
     search = comparison.recommended.search
     key = f"{_WINNER} the answer of {search}; diff: behind the best; wt: weight; {NONE} undefined"
-    return [*criteria_table(comparison, True, 1), said(key, "dim"), [], *verdict_lines(comparison)]
+    return [*criteria_table(comparison, True, 1), said(key, "dim"), [], *answers_lines(comparison)]

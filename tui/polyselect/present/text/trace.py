@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from polyselect.core.data.samples import Data
 from polyselect.core.models.candidates import EXACT
 from polyselect.core.selection.choosing import Selection, Step
 from polyselect.core.selection.criterion import Scale
@@ -37,8 +36,8 @@ def closing_lines(selection: Selection) -> list[Line]:
     return lines
 
 
-def method_text(selection: Selection, data: Data) -> str:
-    noise = "estimated"
+def method_text(selection: Selection) -> str:
+    noise, data = "estimated", selection.fitted
     if data.known_noise:
         noise = f"{data.noise:g}" if data.sigma is None else "from sigma"
     return f"{selection.rule.name}, search {selection.search}, noise {noise}"

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from polyselect.core.data.allowances import AUTO, Outliers
 from polyselect.core.models.fit import Fit
 from polyselect.core.numerics.arrays import Floats
+from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import CLASSIC
 from polyselect.lab import cached
 from polyselect.lab.state import HOME_VIEW, Lab
@@ -64,7 +66,12 @@ class FitView(View):
 
 
 def inspect_command(lab: Lab, *options: str) -> str:
-    return command(lab, "inspect", "--degree", str(lab.degree_in_use), *options)
+    fit = lab.fit()
+    if fit.belief and not lab.recipe:
+        return command(lab, "inspect", *options)
+    if lab.advised and fit.data is not lab.data():
+        lab = lab.with_preparation(assume=lab.preparation.assume or AUTO)
+    return command(lab, "inspect", "--degree", str(fit.degree), *options)
 
 
 def trace_printout(lab: Lab, criterion: str) -> Printout:
@@ -85,12 +92,21 @@ def fit_chart(lab: Lab) -> Chart:
             layers.insert(0, Dots("points", "points", *np.array(truth.points).T))
         layers.append(Curves("truth", "truth", "dotted", lambda x: [truth(x)]))
     layers.append(Curves("fit", "fit", "solid", lambda x: [fit(x)]))
+    layers += singled_out(fit, data.y)
     if fresh := lab.fresh_data():
         layers.append(Dots("validation", "fresh", fresh.x, fresh.y))
     if not lab.recipe and fit.noise:
         layers.append(Curves("confidence", "truth", "dashed", _band(fit, 0)))
         layers.append(Curves("prediction", "band", "dotted", _band(fit, 1)))
     return Chart(lab.window, tuple(layers), *data.labels[:3])
+
+
+def singled_out(fit: ChosenFit, y: Floats) -> list[Dots]:
+    """The rows that count for little."""
+    allowance = fit.data.allowance
+    if not isinstance(allowance, Outliers) or not len(allowance.rows):
+        return []
+    return [Dots("outlier", "outlier", fit.data.x[allowance.rows], y[allowance.rows])]
 
 
 def _band(fit: Fit, kind: int) -> Callable[[Floats], list[Floats]]:

@@ -8,6 +8,7 @@ from itertools import cycle
 
 import numpy as np
 
+from polyselect.core.advice.advising import as_assumed
 from polyselect.core.data.samples import Data
 from polyselect.core.selection.comparison import Comparison
 from polyselect.core.selection.criterion import Scale
@@ -51,7 +52,7 @@ class ScoresView(View):
         table_height = min(len(table), max(4, room.height * 9 // 20))
         half = Room(room.width // 2, max(3, room.height - table_height - 1), room.ascii_only)
         shown = CLASSIC if half.width < _ROOM_FOR_ALL else _distinct_criteria(comparison)
-        charts = scores_chart(comparison, shown), errors_chart(lab.data(), len(table) - 2)
+        charts = scores_chart(comparison, shown), errors_chart(as_assumed(lab.data()), len(table) - 2)
         sides = [[half.legend(chart), *half._replace(width=half.width - 1).draw(chart)[0]] for chart in charts]
         lines = [[*sized(left, half.width), *right] for left, right in zip(*sides, strict=True)]
         rows, targets = rows_around(table, lab.degree_in_use, len(lines), table_height, room.width)
@@ -65,7 +66,7 @@ class ScoresView(View):
         comparison = cached.comparison_of(lab)
         options = "--compare", "--criterion", comparison.recommended.criterion, "--search", lab.search_in_use
         scores = scores_chart(comparison, _distinct_criteria(comparison))
-        errors = errors_chart(lab.data(), min(int(scores.window.right), lab.data().max_degree))
+        errors = errors_chart(as_assumed(lab.data()), min(int(scores.window.right), lab.data().max_degree))
         return [scores, errors, Printout(comparison_lines(comparison), command(lab, "select", *options))]
 
     def heading(self, lab: Lab) -> str:

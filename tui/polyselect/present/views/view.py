@@ -18,7 +18,14 @@ class Hint(NamedTuple):
 
 DEGREE_HINT = Hint("+/-", "Degree")
 MEASURED_HINTS = (
-    *(DEGREE_HINT, Hint("m", "Criteria"), Hint("e", "Equation"), Hint("y", "Predict"), Hint("i", "Solve")),
+    *(
+        DEGREE_HINT,
+        Hint("M", "Assume"),
+        Hint("m", "Criteria"),
+        Hint("e", "Equation"),
+        Hint("y", "Predict"),
+        Hint("i", "Solve"),
+    ),
     *(Hint("o", "Open"), Hint("X", "Export"), Hint("S", "Save")),
 )
 

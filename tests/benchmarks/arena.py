@@ -1,0 +1,117 @@
+"""How good is the advice? Simulated data with known truths, beside the usual ways of choosing a degree."""
+
+import warnings
+from collections import defaultdict
+from itertools import product
+
+import numpy as np
+from numpy.polynomial.legendre import legvander
+from scipy.special import stdtrit
+
+import polyselect as ps
+from tests import worlds
+from tests.benchmarks.measuring import ms, row, side_by_side
+from tests.benchmarks.numerics import one_qr
+
+REPEATS = 10
+FIELDS = {
+    "Tuned": (worlds.TUNED, ("even", "random", "skewed"), (12, 25, 50, 150), (0.02, 0.1)),
+    "Unseen": (worlds.UNSEEN, ("repeated", "middle", "skewed"), (15, 30, 80, 250), (0.03, 0.08)),
+}
+SERIES = (30, 60, 100, 200)  # correlated noise is drawn on even x, at these sizes
+
+
+def peers(x, y, grid, generator):
+    """Each one's degree, curve and 95% half width; and the curve of every degree."""
+    n, top = len(x), min(20, len(x) // 2, len(set(x)) - 2)
+    columns, on_grid = (legvander(2 * (at - x[0]) / (x[-1] - x[0]) - 1, top) for at in (x, grid))
+    q, r = np.linalg.qr(columns)
+    fresh, z, k = on_grid @ np.linalg.inv(r), q.T @ y, np.arange(1, top + 2)
+    residuals, curves, leverage = y[:, None] - np.cumsum(q * z, 1), np.cumsum(fresh * z, 1), np.cumsum(fresh**2, 1)
+    rss, folds, held_out = (residuals**2).sum(0), generator.permutation(n) % 5, np.zeros(top + 1)
+    for fold in range(5):
+        part_q, part_r = np.linalg.qr(columns[folds != fold])
+        fits = np.cumsum(np.linalg.pinv(part_r) * (part_q.T @ y[folds != fold]), 1)
+        held_out += ((y[folds == fold, None] - columns[folds == fold] @ fits) ** 2).sum(0)
+    scores = {
+        "AIC": n * np.log(rss) + 2 * k,
+        "BIC": n * np.log(rss) + np.log(n) * k,
+        "AICc": n * np.log(rss) + 2 * (k + 1) * n / (n - k - 2),
+        "LOO": ((residuals / np.maximum(1 - np.cumsum(q * q, 1), 1e-12)) ** 2).sum(0),
+        "5-fold": held_out,
+        "DEE": rss / (n - k) * (1 + leverage.mean(0)),  # Chapelle, Vapnik and Bengio (2002)
+    }
+    degrees = {name: int(score.argmin()) for name, score in scores.items()}
+    widths = stdtrit(n - k, 0.975) * np.sqrt(rss / (n - k) * leverage)
+    return {name: (d, curves[:, d], widths[:, d]) for name, d in degrees.items()}, curves
+
+
+def play(kind, truths, designs, sizes, levels):
+    """By entrant, a row for each case: right, error ratio, coverage. And for the advice: clear, and the kind found."""
+    generator, seen, verdicts = np.random.default_rng(), defaultdict(list), []
+    if kind == "correlated":
+        designs, sizes = ("even",) * 3, SERIES
+    for (truth, degree), spacing, n, level, _ in product(truths.values(), designs, sizes, levels, range(REPEATS)):
+        x = worlds.design(spacing, n, generator)
+        y, grid = truth(x) + level * worlds.draw(kind, x, generator), np.linspace(x[0], x[-1], 60)
+        answers, curves = peers(x, y, grid, generator)
+        fit = ps.fit(ps.Data(x, y))
+        answers["advice"] = fit.degree, fit(grid), fit.half_widths(grid)[0]
+        verdicts.append(("clear" in fit.clarity, fit.assumed == kind))
+        noise = np.mean((level * worlds.size(kind, grid)) ** 2)
+        best = ((curves - truth(grid)[:, None]) ** 2).mean(0).min() + noise
+        for name, (chosen, curve, width) in answers.items():
+            off = curve - truth(grid)
+            right = np.nan if degree is None else chosen == degree
+            seen[name].append((right, (np.mean(off**2) + noise) / best, np.mean(abs(off) <= width)))
+    return {name: np.array(rows, float).T for name, rows in seen.items()}, np.array(verdicts).T
+
+
+def quality():
+    heads = "Right degree", "Typical error", "Wild", "Band covers", "Clear: right", "Right: clear", "Kind found"
+    row("Truths", "Noise", *heads, heading=True)
+    for (field, settings), kind in product(FIELDS.items(), worlds.KINDS):
+        seen, (clear, found) = play(kind, *settings)
+        rights = {name: np.nanmean(figures[0]) for name, figures in seen.items()}
+        errors = {name: np.exp(np.log(figures[1]).mean()) for name, figures in seen.items()}
+        right, ratio, covered = seen["advice"]
+        row(
+            *(field, kind, f"{rights.pop('advice'):.0%} ({max(rights.values()):.0%})"),
+            f"{errors.pop('advice'):.2f} ({min(errors.values()):.2f})",
+            *(f"{np.mean(ratio > 10):.1%}", f"{covered.mean():.0%}", f"{np.nanmean(right[clear]):.0%}"),
+            *(f"{clear[right == 1].mean():.0%}", f"{found.mean():.0%}"),
+        )
+
+
+def grid_search(x, y):
+    from sklearn.linear_model import LinearRegression
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import PolynomialFeatures
+
+    model, grid = make_pipeline(PolynomialFeatures(), LinearRegression()), {"polynomialfeatures__degree": range(21)}
+    return GridSearchCV(model, grid, cv=10, scoring="neg_mean_squared_error").fit(x[:, None], y)
+
+
+def speed():
+    generator = np.random.default_rng()
+    row("`ps.fit(data)`", "50 rows", "`GridSearchCV` takes", "1,000,000 rows", "One QR takes", heading=True)
+    for kind in worlds.KINDS:
+        cells = []
+        for n, rounds, other in ((50, 15, grid_search), (10**6, 3, one_qr)):
+            x, order = np.sort(generator.random(n)), generator.permutation(n)
+            sets = [(x[order], ((x - 0.3) ** 2 + 0.05 * worlds.draw(kind, x, generator))[order]) for _ in range(rounds)]
+            mine, theirs = iter(sets), iter(sets)
+            ours, others = side_by_side(
+                lambda mine=mine: ps.fit(ps.Data(*next(mine))),
+                lambda theirs=theirs, other=other: other(*next(theirs)),
+                rounds=rounds,
+            )
+            cells += [ms(ours), f"{others / ours:.1f}× as long"]
+        row(f"{kind} noise", *cells)
+
+
+def run(folder):
+    warnings.simplefilter("ignore")
+    speed()
+    quality()

@@ -1,0 +1,242 @@
+import numpy as np
+import pytest
+
+import polyselect as ps
+from polyselect.lab.state import Lab
+from tests import worlds
+from tests.references import DATA, PUBLIC, needs_public_data
+
+X = np.linspace(1, 50, 120)
+CURVE = 2 + 0.5 * X - 0.01 * X**2
+DRAWS = np.random.RandomState(3).standard_normal(120)
+
+
+def autoregressive(draws):
+    noise = draws.copy()
+    for row in range(1, len(noise)):
+        noise[row] = 0.7 * noise[row - 1] + 0.51**0.5 * draws[row]
+    return noise
+
+
+def with_outliers():
+    noise = DRAWS.copy()
+    noise[[17, 80]] = 14, -11
+    return ps.Data(X, CURVE + 0.3 * noise)
+
+
+def kinds(result):
+    return [finding.kind for finding in result.findings]
+
+
+def synthetic(name, **options):
+    return ps.fit(ps.load(DATA / "advice" / f"{name}.csv", **options))
+
+
+def public(name):
+    return ps.fit(ps.load(PUBLIC / "advice" / f"{name}.csv"))
+
+
+@pytest.mark.parametrize(
+    ("noise", "kind", "coefficients", "errors"),
+    [
+        # R's nlme 3.1: gls(y ~ x + I(x^2)) with corAR1(), varExp(form = ~x) and varPower(form = ~x)
+        (
+            0.3 * autoregressive(DRAWS),
+            "correlated",
+            [2.113942, 0.4795634, -0.009565596],
+            [0.245068, 0.0221598, 0.000420114],
+        ),
+        (
+            0.02 * np.exp(X / 12) * DRAWS,
+            "growing",
+            [2.009103, 0.4967926, -0.009906374],
+            [0.0124788, 0.00249386, 8.87211e-5],
+        ),
+        (0.01 * X * DRAWS, "growing", [2.013497, 0.4946835, -0.009863511], [0.00873987, 0.00274443, 8.14399e-5]),
+    ],
+)
+def test_assumed_noise_matches_gls(noise, kind, coefficients, errors):
+    order = np.random.default_rng(0).permutation(len(X))
+    data = ps.Data(X[order], (CURVE + noise)[order])
+    for fit in (ps.fit(data), ps.fit(data, 2, assume=kind)):
+        assert fit.assumed == kind
+        assert fit.coefficients == pytest.approx(coefficients, rel=2e-4)
+        assert fit.standard_errors == pytest.approx(errors, rel=2e-3)
+
+
+def test_outliers_are_named_and_the_fit_is_near_rlm():
+    fit = ps.fit(with_outliers())
+    assert (fit.assumed, fit.findings[0].rows) == ("outliers", (18, 81))
+    # MASS 7.3: rlm(y ~ x + I(x^2), method = "MM")
+    errors = np.array([0.0934834, 0.00844638, 0.000160666])
+    assert np.abs((fit.coefficients - [1.965074, 0.4988888, -0.009941726]) / errors).max() < 0.25
+    assert fit.standard_errors == pytest.approx(errors, rel=0.05)
+
+
+def test_a_named_degree_is_the_textbook_fit_with_what_undermines_it():
+    data = with_outliers()
+    fit = ps.fit(data, 2)
+    assert fit.coefficients == pytest.approx(np.polyfit(data.x, data.y, 2)[::-1])
+    assert (fit.assumed, fit.probability, fit.clarity, kinds(fit)) == ("plain", None, None, ["outliers"])
+    assert fit.notes[-1] == "Try --assume outliers."
+    assert "too-low" in kinds(ps.fit(data, 1))
+
+
+@pytest.mark.parametrize("kind", worlds.KINDS)
+def test_each_kind_of_noise_gets_the_degree_and_an_honest_band(kind):
+    generator, (truth, degree) = np.random.default_rng(7), worlds.UNSEEN["bend"]
+    x, outcomes = np.linspace(0, 1, 80), []
+    for _ in range(60):
+        fit = ps.fit(ps.Data(x, truth(x) + 0.05 * worlds.draw(kind, x, generator)))
+        covered = np.mean(np.abs(fit(x) - truth(x)) <= fit.half_widths(x)[0])
+        outcomes.append((fit.degree == degree, fit.assumed == kind, covered))
+    right, found, covered = np.mean(outcomes, axis=0)
+    assert right >= 0.85
+    assert found >= 0.85
+    assert 0.88 <= covered <= 0.99
+
+
+def test_the_textbook_never_calls_an_overfit_clear():
+    generator, grades = np.random.default_rng(1), []
+    for _ in range(300):
+        x = generator.random(26)
+        selection = ps.select(ps.Data(x, x + 0.1 * generator.standard_normal(26)), "bic")
+        grades.append(("a clear" in selection.clarity, selection.degree == 1))
+    assert sum(clear and right for clear, right in grades) > 60
+    assert sum(clear and not right for clear, right in grades) <= 4
+
+
+@pytest.mark.parametrize("kind", worlds.KINDS)
+def test_long_data_is_judged_on_a_share_and_fitted_whole(kind):
+    generator = np.random.default_rng(2)
+    x = np.sort(generator.random(30_000))
+    noise, order = worlds.draw(kind, x, generator), generator.permutation(len(x))
+    fit = ps.fit(ps.Data(x[order], (x * x + 0.1 * noise)[order]))
+    assert (fit.assumed, fit.degree) == (kind, 2)
+    assert np.abs((fit.coefficients - [0, 0, 1]) / fit.standard_errors).max() < 3
+    assert np.ptp(fit.predict(0.5).prediction) == pytest.approx(2 * 1.96 * 0.1, rel=0.12)
+
+
+def test_one_typing_mistake_is_found_among_many_rows():
+    generator = np.random.default_rng(3)
+    x = generator.random(50_000)
+    y = x + 0.1 * generator.standard_normal(len(x))
+    y[12_344] = 1e7
+    fit = ps.fit(ps.Data(x, y))
+    assert (fit.degree, fit.findings[0].rows) == (1, (12_345,))
+
+
+def test_a_row_keeps_its_number_when_others_are_missing(tmp_path):
+    data = with_outliers()
+    rows = [f"{x},{'NA' if index in (3, 40) else y}" for index, (x, y) in enumerate(zip(data.x, data.y, strict=True))]
+    (tmp_path / "gaps.csv").write_text("\n".join(["x,y", *rows]))
+    ps.save(ps.load("gaps.csv"), "gaps.json")
+    assert ps.fit(ps.load("gaps.json")).findings[0].rows == (18, 81)
+
+
+@pytest.mark.parametrize(("stated", "kept"), [(0.3, True), (0.03, False), (3, False)])
+def test_a_stated_noise_is_used_unless_it_is_contradicted(stated, kept):
+    fit = ps.fit(ps.Data(X, CURVE + 0.3 * DRAWS, noise=stated))
+    assert (fit.degree, fit.noise == stated, kinds(fit)) == (2, kept, [] if kept else ["noise-contradicted"])
+
+
+def test_weights_explain_the_growth_that_they_state():
+    y = CURVE + 0.01 * X * DRAWS
+    for data in (ps.Data(X, y, weights="1/x2"), ps.Data(X, y, sigma=0.01 * X)):
+        fit = ps.fit(data)
+        assert (fit.degree, fit.assumed, kinds(fit)) == (2, "plain", [])
+        assert fit.coefficients == pytest.approx(np.polyfit(X, y, 2, w=1 / X)[::-1])
+        assert np.ptp(fit.predict(40).prediction) == pytest.approx(2 * 1.96 * 0.4, rel=0.12)
+
+
+def test_intervals_include_the_choice_of_degree():
+    data = ps.load("cars")
+    advised, named = ps.fit(data), ps.fit(data, 1)
+    assert advised.coefficients == pytest.approx(named.coefficients)
+    assert np.ptp(advised.predict(25).confidence) > 1.1 * np.ptp(named.predict(25).confidence)
+    assert np.ptp(advised.predict(30).confidence) < 10 * np.ptp(named.predict(30).confidence)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_awkward_data_gets_a_verdict_of_three_lines_at_most(seed):
+    generator = np.random.default_rng(seed)
+    n = int(generator.choice([1, 2, 3, 5, 6, 9, 40]))
+    x = [generator.random(n), generator.integers(0, 3, n), np.exp(8 * generator.standard_normal(n)), np.zeros(n)][
+        seed % 4
+    ]
+    y = np.sign(x - np.median(x)) + generator.choice([0, 1e-9, 1]) * generator.standard_normal(n)
+    y[0] += generator.choice([0, 1e9])
+    fit = ps.fit(ps.Data(x, y * generator.choice([1e-80, 1, 1e80])))
+    assert 0 <= fit.probability <= 1
+    assert len(fit.notes) <= 2
+    assert "clear" not in fit.clarity or not {"few-points", "no-polynomial", "one-row-decides"} & set(kinds(fit))
+
+
+def test_weights_over_many_decades_are_not_taken_for_exactness():
+    data = ps.load(DATA / "advice" / "decades.csv", sigma="s")
+    assert {selection.degree for selection in ps.compare(data).selections.values()} == {2}
+    assert [ps.fit(data, degree).rss for degree in range(3)] == pytest.approx([368_610, 324_930, 19.9], rel=3e-3)
+
+
+@pytest.mark.parametrize("unit", [1, 10])
+def test_luck_of_rounding_is_not_exactness(unit):
+    data = ps.Data([10, 20, 30, 40, 50], np.array([201, 209, 220, 231, 239]) / unit)
+    assert ps.fit(data).degree == 1
+    assert not any(selection.exact for selection in ps.compare(data).selections.values())
+    assert ps.select(ps.Data([1, 2, 3, 4], [1, 4, 9, 16])).exact
+
+
+def test_the_synthetic_cases():
+    thermistor, growing, outlier = map(synthetic, ("thermistor", "growing", "one_outlier"))
+    assert thermistor(31_000) == pytest.approx(1, abs=1.5)
+    assert "better: degree 5 in ln x." in thermistor.notes[0]
+    assert growing.assumed == "growing"
+    assert growing.solve(0.05)[0].interval == pytest.approx((0.9, 1.1), abs=0.12)
+    assert (outlier.degree, outlier.findings[0].rows) == (1, (34,))
+    for fit in map(synthetic, ("five_points", "four_points")):
+        assert (np.diff(fit(fit.data.x)) > 0).all()
+        assert kinds(fit) == ["few-points"]
+
+
+@needs_public_data
+def test_the_public_cases():
+    mtcars, dnase, chicks, huron, austres = map(public, ("mtcars", "DNase1", "ChickWeight", "LakeHuron", "austres"))
+    assert (mtcars.degree, round(mtcars(300))) == (2, 14)
+    assert kinds(ps.select(mtcars.data, "bic")) == ["swings"]
+    assert dnase.predict(10).confidence[0] < 1.61 < dnase.predict(10).confidence[1]
+    assert dnase.solve(1.5)[0].interval[0] < 8.03 < dnase.solve(1.5)[0].interval[1]
+    assert [np.ptp(chicks.predict(x).prediction) / 3.92 for x in (0, 21)] == pytest.approx([1.1, 71], rel=0.25)
+    assert (huron.assumed, huron.degree, austres.assumed) == ("correlated", 0, "correlated")
+    assert austres.degree <= 4
+    assert {"no-polynomial", "logarithm"} <= set(kinds(public("mammals")))
+    assert "a line in ln x and ln y" in public("mammals").notes[0]
+    assert public("Theoph1").clarity.startswith("No polynomial suits")
+    assert public("anscombe3").findings[0][::2] == ("outliers", (3,))
+    assert public("anscombe4").findings[0][::2] == ("one-row-decides", (8,))
+    assert (public("women").degree, kinds(public("women"))) == (3, [])
+
+
+def test_the_commands_carry_the_verdict(cli):
+    ps.save(with_outliers(), "bad.csv")
+    for command in ("select", "inspect"):
+        fields = cli.json(command, "bad.csv")
+        assert (fields["assumed"], fields["findings"][0]["rows"]) == ("outliers", [18, 81])
+        cli.text(command, "bad.csv")
+        assert cli.err.splitlines()[1:] == [fields["clarity"], *fields["notes"]]
+    named = cli.json("inspect", "bad.csv", *fields["notes"][-1].partition("choices: ")[2].split())
+    assert (named["coefficients"], named["probability"]) == (fields["coefficients"], None)
+    assert cli.json("select", "bad.csv", "--assume", "plain")["assumed"] == "plain"
+    assert "assume must be one of" in cli.refusal("select", "bad.csv", "--assume", "wild")
+
+
+async def test_the_app_marks_outliers_and_a_key_changes_the_assumption(launch):
+    async with launch(lab=Lab.of(with_outliers(), "bad")) as user:
+        assert "Rows 18 and 81 are outliers, and count for little." in user.screen
+        assert user.screen.count("○") == 3  # one is in the legend
+        await user.press("2")
+        assert "an outlier" in user.screen
+        await user.press("M")
+        assert (user.lab.fit().assumed, user.screen.count("○")) == ("plain", 0)
+        assert "does not allow for" in user.log
+        await user.press("u")
+        assert user.lab.fit().assumed == "outliers"

@@ -1,0 +1,115 @@
+"""What the data shows: about the advised fit, or against a textbook one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from polyselect.core.advice.advising import Advice, advice_on
+from polyselect.core.advice.logarithms import best_logarithm
+from polyselect.core.data.allowances import AUTO, Correlated, Growing, Outliers
+from polyselect.core.data.samples import Data
+from polyselect.core.models.findings import Finding, Kind
+from polyselect.core.models.misfit import lack_of_fit
+
+CLEAR = 0.8  # a degree's chance
+SLIGHT = 0.05
+_MISSES = 2.0  # times the noise variance: what a curve that misses the shape leaves
+WANDERING = 0.95  # a correlation from which the noise is a shape of its own,
+_MUCH = 0.1  # if it is also this share of the variation in y
+_WILD = 10.0  # times the advised degree's risk
+_DECIDES = 0.99  # a row's leverage
+_FEW = 10  # rows
+_DECISIVE_P = 0.001
+_CONVINCING, _ENOUGH_IN_NEED = 3.0, 0.5  # a logarithm's gain in log evidence
+
+
+def about_advice(data: Data, advice: Advice, degree: int) -> Iterator[Finding]:
+    if advice.exact:
+        return
+    yield from _of_the_data(data, advice, advice.data)
+    chance = advice.chance(degree)
+    if data.distinct <= degree + 1 or data.n <= degree + 2 or (data.n < _FEW and chance < CLEAR):
+        yield Finding(Kind.FEW_POINTS, {"distinct": data.distinct})
+    yield from _deciding_rows(advice, advice.data, degree)
+    if (test := lack_of_fit(advice.data, degree)) and test.p < _DECISIVE_P and not _unsuited(advice):
+        yield Finding(Kind.LACK_OF_FIT, {"p": test.p})
+
+
+def against_textbook(data: Data, fitted: Data, degree: int) -> Iterator[Finding]:
+    """Generated data is left alone while its noise is plain: the lab is there to show the textbook at work."""
+    if data.recipe and data.recipe.noise_kind == "plain" and data.assume is None:
+        return
+    advice = advice_on(data)
+    if advice.exact:
+        return
+    yield from _of_the_data(data, advice, fitted)
+    yield from _deciding_rows(advice, fitted, degree)
+    if degree != advice.degree:
+        risk, least = float(advice.belief.risks(fitted, degree)[degree]), float(advice.risks[advice.degree])
+        if degree > advice.degree and not risk < _WILD * least:
+            yield Finding(Kind.SWINGS, {"degree": degree, "advised": advice.degree})
+        elif degree < advice.degree and risk > _MISSES * least:
+            yield Finding(Kind.TOO_LOW, {"degree": degree, "advised": advice.degree})
+
+
+def _of_the_data(data: Data, advice: Advice, fitted: Data) -> Iterator[Finding]:
+    """`fitted` is the data as the result at hand treats it."""
+    judged = advice if data.assume in (None, AUTO) else advice_on(data, AUTO)
+    if judged.data.allowance.kind != fitted.allowance.kind:
+        yield from _noise(judged, allowed=False)
+    if fitted is advice.data:
+        yield from _noise(advice, allowed=True)
+    if advice.contradicted:
+        yield Finding(Kind.NOISE_CONTRADICTED, {"ratio": advice.contradicted, "allowed": not fitted.known_noise})
+    if unsuited := _unsuited(advice):
+        yield Finding(Kind.UNSUITED)
+    if data.n >= 6 and not data.recipe and (log := best_logarithm(judged)):
+        simpler = log.degree < advice.degree and log.gain > _CONVINCING
+        in_need = unsuited or advice.belief.chance(advice.degree) < SLIGHT
+        if simpler or (in_need and log.gain > _ENOUGH_IN_NEED):
+            yield Finding(Kind.LOGARITHM, {"axes": log.axes, "degree": log.degree})
+
+
+def _noise(advice: Advice, allowed: bool) -> Iterator[Finding]:
+    data, allowance = advice.data, advice.data.allowance
+    if isinstance(allowance, Outliers):
+        rows = allowance.rows[np.argsort(allowance.factors, kind="stable")]
+        yield Finding(Kind.OUTLIERS, {"allowed": allowed}, tuple(rows.tolist()))
+    elif isinstance(allowance, Correlated):
+        yield Finding(Kind.CORRELATED, {"allowed": allowed, "correlation": allowance.correlation})
+    elif isinstance(allowance, Growing):
+        degree = min(int(advice.belief.chances.argmax()), data.n - 2)
+        noise = math.sqrt(data.rss(degree)[-1] / (data.n - degree - 1))
+        x = allowance.knots[[allowance.log_sizes.argmin(), allowance.log_sizes.argmax()]]
+        sizes = noise * np.sqrt(data.variance_factor(x))
+        yield Finding(Kind.GROWING, {"allowed": allowed, "x": tuple(x.tolist()), "sizes": tuple(sizes.tolist())})
+
+
+def _unsuited(advice: Advice) -> bool:
+    """The degrees that follow the samples swing between them, or the shape has passed for noise."""
+    data, degree, pilot = advice.data, advice.degree, advice.pilot
+    chances = advice.belief.chances
+    if chances[: degree + 1].sum() < SLIGHT:
+        likeliest = int(chances.argmax())
+        variances = data.rss(likeliest) / np.maximum(data.n - 1 - np.arange(likeliest + 1), 1)
+        if variances[degree] > _MISSES * variances[likeliest] or advice.risks[degree] > np.var(pilot.y):
+            return True
+    if data.allowance.correlation < WANDERING:
+        return False
+    y = pilot.y - pilot.frame.offset
+    return bool(np.var(y - advice.belief.mean(pilot.x, pilot.frame.offset)) > _MUCH * np.var(y))
+
+
+def _deciding_rows(advice: Advice, fitted: Data, degree: int) -> Iterator[Finding]:
+    """Among many rows, one that the curve must pass through whatever its y."""
+    if not 0 < degree <= min(advice.degree, fitted.n // 4) or fitted.allowance.correlation:
+        return
+    rows = advice.pilot.indices
+    leverage = (fitted.ladder(degree).orthonormal(fitted.x[rows], degree) ** 2).sum(axis=0)
+    if fitted.root_weights is not None:
+        leverage *= fitted.root_weights[rows] ** 2
+    if leverage.max() > _DECIDES:
+        yield Finding(Kind.ONE_ROW_DECIDES, {"degree": degree}, (int(rows[leverage.argmax()]),))

@@ -1,0 +1,73 @@
+"""Finding the rows that lie far off."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from polyselect.core.advice.pilot import Pilot
+from polyselect.core.data.allowances import Outliers
+from polyselect.core.data.samples import Data
+from polyselect.core.models.belief import Belief
+from polyselect.core.models.posterior import Posteriors
+from polyselect.core.numerics.arrays import BLOCK, Floats, blocks
+from polyselect.core.progress import checkpoint
+
+_MOST = 1 / 6  # of the rows: more than that are the noise itself
+_ROUNDS = 16
+_HOPELESS = -2.0  # in log evidence: a round may lose less, since outliers can mask each other
+_AGAIN = 2.0  # the gain for which a row is shrunk further
+# Rows that are far off side by side, or with no others near to gainsay them, are often a real feature.
+_PRICE_OF_A_NEIGHBOUR = 5.0
+_PRICE_OF_THE_RANGE = 16.0  # for the share of the x range that a row alone speaks for
+_NEAR = 3.0  # standard deviations
+
+
+def _prices(n: int, counts: Floats | int) -> Floats:
+    """In log evidence, of naming the first, second, ... outlier among n rows."""
+    return np.asarray(np.log(n / counts) + 1)
+
+
+def suspects(pilot: Pilot, plain: Posteriors) -> Iterator[tuple[float, Outliers, Posteriors]]:
+    """Ever larger sets of outliers, each with its log evidence after the price of naming them."""
+    n, most = pilot.n, max(1, math.floor(_MOST * pilot.n))
+    posteriors, factors, rows, count = plain, np.ones(n), pilot.rows, 0
+    gaps = np.pad(np.diff(pilot.x) / (pilot.x[-1] - pilot.x[0]), 1, "edge")
+    surcharges, price = _PRICE_OF_THE_RANGE * (gaps[:-1] + gaps[1:]) / 2, 0.0
+    for _ in range(_ROUNDS):
+        checkpoint(0)
+        gains, shrinks = posteriors.gains_as_outliers(rows)
+        new_price = _prices(n, count + 1) if count < most else np.inf
+        gains -= np.where(factors < 1, _AGAIN - _HOPELESS, new_price + surcharges)
+        best = np.argsort(-gains)[: max(1, min(n // 40, most - count))]
+        if gains[best[0]] < _HOPELESS:
+            return
+        chosen = best[gains[best] >= min(0, gains[best[0]])]
+        for row in chosen[factors[chosen] == 1].tolist():
+            count += 1
+            price += float(_prices(n, count) + surcharges[row])
+            surcharges[max(0, row - 1) : row + 2] += _PRICE_OF_A_NEIGHBOUR
+        factors[chosen] *= shrinks[chosen]
+        rows, named = pilot.rows * factors, np.flatnonzero(factors < 1)
+        posteriors = pilot.posterior(rows, float(np.log(factors).sum()))
+        yield float(posteriors.evidence[0]) - price, Outliers(pilot.indices[named], factors[named]), posteriors
+
+
+def among_all_rows(data: Data, belief: Belief) -> Outliers:
+    """Of long data, by their distance from what the pilot's rows say."""
+    frame = belief.frame
+    noise = belief.usual_noise
+    distances = np.empty(data.n)
+    for rows in blocks(data.n, 4 * BLOCK):
+        distances[rows] = data.y[rows] - frame.offset - belief.mean(data.x[rows], frame.offset)
+    sizes = np.broadcast_to(noise if data.root_weights is None else noise / data.root_weights, data.n)
+    far = np.flatnonzero(np.abs(distances) > _NEAR * sizes)
+    surprises = np.abs(distances[far]) / np.sqrt(sizes[far] ** 2 + belief.variance(data.x[far]))
+    order = np.argsort(-surprises)
+    far, surprises = far[order], np.clip(surprises[order], 1, 1e100)
+    gains = (surprises**2 - 1) / 2 - np.log(surprises)
+    worth = np.flatnonzero(gains > _prices(data.n, np.arange(1.0, len(far) + 1)))
+    count = worth[-1] + 1 if len(worth) else 0
+    return Outliers(far[:count], 1 / surprises[:count])

@@ -1,0 +1,102 @@
+"""What the data says about the true curve, over all degrees and kinds of noise."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyselect.core.data.allowances import Allowance
+from polyselect.core.data.samples import Data
+from polyselect.core.models.posterior import Moments
+from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.legendre import Range, gauss
+from polyselect.core.numerics.newton import Basis
+
+# Near ties go to the lower and the likelier degree. Both are in units of the error that one term adds.
+_CHARGE_FOR_A_TERM = 0.3
+_CHARGE_FOR_DOUBT = 3.0
+_LIKELY = 0.85  # the chance of the degrees up to the highest likely one
+_FEWEST_NODES = 20  # growing noise is no polynomial
+
+
+class Frame(NamedTuple):
+    """The units that posteriors work in: y is offset + scale × theirs, and their usual row has weight 1."""
+
+    x_range: Range
+    offset: float
+    scale: float
+    root_weight: float
+
+
+class Opinion(NamedTuple):
+    share: float
+    allowance: Allowance
+    moments: Moments
+
+
+class Belief:
+    def __init__(self, frame: Frame, basis: Basis, opinions: Sequence[Opinion]) -> None:
+        self.frame, self._basis, self._opinions = frame, basis, opinions
+        size = max(len(opinion.moments.mean) for opinion in opinions)
+        self._mean = np.zeros(size)
+        self.chances = np.zeros(max(len(opinion.moments.chances) for opinion in opinions))  # by degree
+        for share, _, moments in opinions:
+            self._mean[: len(moments.mean)] += share * moments.mean
+            self.chances[: len(moments.chances)] += share * moments.chances
+        parts = []
+        for share, _, moments in opinions:
+            part = np.zeros((size, 1 + moments.spread.shape[1]))
+            part[: len(moments.mean)] = np.column_stack([moments.mean, moments.spread])
+            part[:, 0] -= self._mean
+            parts.append(math.sqrt(share) * part)
+        self._spread = np.asarray(np.linalg.qr(np.hstack(parts).T, mode="r"))
+
+    @property
+    def usual_noise(self) -> float:
+        """The standard deviation of a row with weight 1."""
+        variance = sum(share * moments.noise_variance for share, _, moments in self._opinions)
+        return math.sqrt(variance) * self.frame.scale * self.frame.root_weight
+
+    @property
+    def highest_likely(self) -> int:
+        return int(np.searchsorted(np.cumsum(self.chances), _LIKELY))
+
+    def chance(self, degree: int) -> float:
+        return min(1.0, float(self.chances[degree])) if degree < len(self.chances) else 0.0
+
+    def mean(self, x: Floats, offset: float) -> Floats:
+        """Of the curve, less `offset`."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            values = self._basis.combine(self._mean, x)
+            return np.asarray(self.frame.scale * values + (self.frame.offset - offset))
+
+    def variance(self, x: Floats) -> Floats:
+        """Of the curve."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.asarray(
+                ((self.frame.scale * self._spread @ self._basis.at(x, len(self._mean) - 1)) ** 2).sum(axis=0)
+            )
+
+    def noise_variance(self, x: Floats, data: Data) -> Floats:
+        """Of a new sample that is no outlier. A geometric mean, so that an unlikely wide noise does not decide it."""
+        logs = (share * np.log(moments.noise_variance * noise.size(x) ** 2) for share, noise, moments in self._opinions)
+        return np.asarray(
+            np.exp(sum(logs)) * (self.frame.scale * self.frame.root_weight) ** 2 * data.stated_variance_factor(x)
+        )
+
+    def risks(self, data: Data, top: int) -> Floats:
+        """For the fits to `data` of degrees 0 to `top`, the expected squared error on a new sample in the x range."""
+        low, high = self.frame.x_range
+        nodes, weights = gauss(max(top, len(self.chances) - 1, _FEWEST_NODES))
+        x, ladder = low + nodes * (high - low), data.ladder(top)
+        doubt = float(self.variance(x) @ weights)
+        with np.errstate(over="ignore", invalid="ignore"):
+            fits = np.cumsum(ladder.orthonormal(x, top) * ladder.z[: top + 1, None], axis=0)
+            errors = (fits - self.mean(x, ladder.offset)) ** 2 @ weights
+        one_term = doubt / (self.chances @ np.arange(1, len(self.chances) + 1))
+        charges = [_CHARGE_FOR_A_TERM * d + _CHARGE_FOR_DOUBT * (1 - self.chance(d)) for d in range(top + 1)]
+        risks = errors + one_term * np.array(charges) + doubt + self.noise_variance(x, data) @ weights
+        return np.where(np.isfinite(risks), risks, np.nan)
