@@ -22,13 +22,12 @@ _COLOURS = dict(zip([*_NAMES, *(f"bright{name}" for name in _NAMES)], _XTERM.spl
 _BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 
 SHOTS = {
-    "lab": ((104, 34), [], "a enter"),
     "80x24": ((80, 24), [], "b enter"),
-    "overfit": ((100, 30), [], "d 20 enter v"),
-    "scores": ((120, 36), [], "3"),
-    "repeats": ((120, 36), [], "d 7 enter 4"),
-    "study": ((120, 36), [], "5"),
-    "measured": ((100, 30), ["cars"], "t y 21 enter"),
+    "overfit": ((80, 24), [], "d 20 enter v"),
+    "u-curve": ((80, 24), [], "3 3"),
+    "repeats": ((130, 42), [], "d 7 enter 4"),
+    "study": ((80, 24), [], "5"),
+    "measured": ((80, 24), ["cars"], "t"),
     "lesson": ((80, 24), ["--lesson", "4"], "a enter"),
     "ascii": ((80, 24), ["--ascii"], "a enter"),
 }
@@ -58,6 +57,9 @@ def picture(terminal):
             for bit, (across, down) in enumerate(_BRAILLE_DOTS):
                 if ord(cell.data[0]) >> bit & 1:
                     draw.rectangle((x + 1 + 5 * across, y + 1 + 5 * down, x + 3 + 5 * across, y + 3 + 5 * down), ink)
+        elif "▁" <= cell.data <= "█":  # terminals draw these to the cell's edges
+            top = y + HEIGHT - round(HEIGHT * (ord(cell.data[0]) - 0x2580) / 8)
+            draw.rectangle((x, top, x + WIDTH - 1, y + HEIGHT - 1), ink)
         else:
             draw.text((x, y), cell.data, ink, _font(cell.bold))
         if cell.underscore:

@@ -52,7 +52,7 @@ def test_only_the_app_knows_textual_and_its_widgets_know_no_session():
 
 
 def test_one_module_imports_plotext():
-    assert [path.name for path in PACKAGE.rglob("*.py") if "plotext" in imports(path)] == ["raster.py"]
+    assert [path.name for path in PACKAGE.rglob("*.py") if "plotext" in imports(path)] == ["strokes.py"]
 
 
 def run(code, **settings):

@@ -37,11 +37,9 @@ def odd_rows_from_even(candidates):
 
 
 STERN = Criterion(
-    "stern", "Stern", "S", "9 a parameter", "Nine for each.", lambda c: c.deviance() + 9 * c.parameters, shortcut="!"
+    "stern", "Stern", "9 a parameter", "Nine for each.", lambda c: c.deviance() + 9 * c.parameters, shortcut="!"
 )
-HALVES = Criterion(
-    "halves", "Halves", "H", "odd from even", "Half and half.", odd_rows_from_even, Scale.ERROR, Needs.ROWS
-)
+HALVES = Criterion("halves", "Halves", "odd from even", "Half and half.", odd_rows_from_even, Scale.ERROR, Needs.ROWS)
 
 
 class Extremes(View):
@@ -106,11 +104,11 @@ async def test_a_criterion_and_a_view_in_the_app(launch, cli):
         await user.press("! enter")
         assert "Stern deems the answer DEGREE 2" in user.log
         await user.press("3")
-        await user.sees("S:Stern 2")
+        await user.sees("Stern 2")
         await user.press("5")
-        await user.sees("Stern: right")
-        await user.press("? end")
-        await user.sees("H for Halves")
+        await user.sees("Stern ")
+        await user.press("? end pageup")
+        await user.sees("Half and half")
         await user.press("escape 6 right n enter")
         await user.press("? escape")
         for text in ("6 Ends", "arrows Two degrees", f"Largest miss {np.abs(misses(data, 4)).max():.3f}"):
@@ -150,7 +148,7 @@ async def test_a_truth_without_points_or_degree(launch):
     )
     async with launch(lab=Lab.of(data, "sine")) as user:
         await user.sees("no true degree")
-        for key, text in (("2", "residuals"), ("3", "fresh"), ("4", "bias^2")):
+        for key, text in (("2", "residuals"), ("3 3", "test error"), ("4 4", "bias²")):
             await user.press(key)
             await user.sees(text)
 

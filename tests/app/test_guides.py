@@ -33,9 +33,6 @@ class Check:
     def aic(self, degree):
         return self.rss(degree) / 0.01 + 35 * math.log(2 * math.pi * 0.01) + 2 * (degree + 1)
 
-    def weight(self, degree):
-        return 100 / sum(math.exp((self.aic(degree) - self.aic(other)) / 2) for other in range(2, 21))
-
     def odds(self, penalty, x=None, noise=0.1, scale=1):
         """Percent right under first-worse."""
         x, degree = self.data.x if x is None else x, len(self.lab.points) - 1
@@ -82,8 +79,8 @@ PLAYS = {
         ("+ + +", lambda c: {"3.294": c.rss(0), "1.233": c.rss(1), "0.248": c.rss(2), "0.223": c.rss(3)}),
         ("d 8 enter", lambda c: {"0.203": c.rss(8)}),
         ("d 2 0 enter", lambda c: {"0.117": c.rss(20)}),
-        ("v", lambda c: {"0.117": c.rss(20), "7104": c.fresh(20)}),
-        ("d 2 enter", lambda c: {"0.248": c.rss(2), "0.434": c.fresh(2)}),
+        ("v", lambda c: {"0.0033": c.rss(20) / 35, "203": c.fresh(20) / 35}),
+        ("d 2 enter", lambda c: {"0.0071": c.rss(2) / 35, "0.0124": c.fresh(2) / 35}),
         ("4 d 1 enter", None),
     ],
     "4-aic-and-bic": [
@@ -92,7 +89,7 @@ PLAYS = {
             lambda c: {"3": c.answer(), "2.58": 100 * (c.rss(2) - c.rss(3)), "-66.01": c.aic(2), "-66.59": c.aic(3)},
         ),
         ("b enter", lambda c: {"2": c.answer(), "3.56": LN35, "2.58": 100 * (c.rss(2) - c.rss(3))}),
-        ("3", lambda c: {"40%": c.weight(3), "30%": c.weight(2)}),
+        ("3", lambda c: {"0.58": c.aic(2) - c.aic(3)}),
         ("r r r a enter", None),
         ("", lambda c: {"84%": c.odds(2), "94%": c.odds(LN35), "16%": 100 - c.odds(2)}),
     ],
@@ -113,7 +110,7 @@ PLAYS = {
         ("n enter", lambda c: {"38%": c.rate(2, 1, 100), "15%": c.rate(math.log(100), 1, 100)}),
     ],
     "7-shape": [
-        ("g up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}),
+        ("g up up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}),
         ("b enter n enter", None),
         (
             "w n enter",
@@ -172,9 +169,9 @@ async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
 
 async def test_a_held_condition_can_be_lost_again(launch):
     async with launch(lesson=read_lesson(lesson_paths()[6], VIEWS)) as user:
-        await user.press("g up up")
+        await user.press("g up up up")
         assert user.session.modes[0].invites_enter
-        await user.press("up up up space")
+        await user.press("up up up up space")
         assert not user.session.modes[0].invites_enter
 
 
@@ -185,7 +182,7 @@ async def test_guessing_hides_the_truth_until_the_student_commits(launch):
         for key in ("a", "m", "3", "4", "5", "w", "p", "g", "x", "S", "n", "X", "r", "u", "2", "1"):
             await user.press(key)
             assert user.app.screen is user.app.main
-            assert not re.search("◆|⠂ truth|true degree|Odds|RECALL", user.screen + user.log)
+            assert not re.search("◆| truth  |true degree|Odds|RECALL", user.screen + user.log)
         await user.press("+ " * truth + "enter")
         await user.sees(f"Right! The true degree was {truth}")
         await user.press("enter")

@@ -14,14 +14,14 @@ from tests.references import DATA, PARABOLA
 async def test_the_first_screen(launch):
     async with launch() as user:
         for text in (
-            "◆ points  • data",
-            "Noise       0.1",
-            "Degree      2",
+            "⠶ samples",
+            "Noise  0.1",
+            "Degree  2",
             "AIC 84%  BIC 94%",
             "q Quit",
         ):
             await user.sees(text)
-        assert f"{ps.fit(ps.generate(PARABOLA), 2).aic:.4f}" in user.screen
+        assert f"{ps.fit(ps.generate(PARABOLA), 2).aic:.4g}" in user.screen
 
 
 async def test_placing_moving_deleting_and_undoing(launch):
@@ -50,12 +50,12 @@ async def test_placing_moving_deleting_and_undoing(launch):
 async def test_a_click_lands_under_the_pointer(launch, size):
     async with launch(size) as user:
         await user.press("c")
-        for column, row in [(7, 2), (size[0] // 3, 5), (user.app.main.canvas.size.width - 2, 8)]:
+        for column, row in [(7, 3), (size[0] // 3, 5), (user.app.main.canvas.size.width - 2, 8)]:
             await user.pilot.click(offset=(column, row))
             await user.press("K K K K J")
             await user.until(lambda column=column, row=row: user.screen.splitlines()[row][column] == "◆")
         before = user.lab.points
-        await user.pilot.mouse_down(offset=(7, 2))
+        await user.pilot.mouse_down(offset=(7, 3))
         await user.pilot.hover(offset=(9, 4))
         await user.pilot.mouse_up(offset=(9, 4))
         await user.until(lambda: user.screen.splitlines()[4][9] == "◆")
@@ -104,7 +104,7 @@ async def test_the_inspector_streams_once_the_degree_stands_still(launch, monkey
         await user.press("d up down enter v")
         await user.until(lambda: "Validation seed 1, degree 33" in user.log)
         assert [line for line in user.log.splitlines() if line.startswith("Degree:")] == ["Degree: 33"]
-        await user.sees("× validation")
+        await user.sees("⠢ test")
         await user.press("tab tab tab tab tab tab 0 enter")
         assert user.lab.validation == 0
 
@@ -121,7 +121,7 @@ async def test_a_run_streams_and_shows_each_candidate(launch, monkeypatch):
         await user.pilot.resize_terminal(100, 30)
         await user.sees("BIC deems the answer DEGREE 2")
         assert "Degree: 20 BIC" in user.log
-        await user.press("pageup pageup")
+        await user.press("pageup")
         await user.sees("Log  Data 1: true degree 2")
 
 
@@ -193,21 +193,23 @@ async def test_odds_fall_as_the_parabola_flattens(launch):
         await user.press("p")
         await user.type("0,0 0.5,0.45 1,1")
         await user.sees("AIC 26%  BIC 15%")
-        await user.sees("exact odds")
+        assert "~" not in user.screen
         await user.press("s")
-        await user.sees("simulated odds")
+        await user.sees("AIC ~")
 
 
 async def test_scores_rows_and_study_cells_load_into_the_lab(launch):
     async with launch() as user:
         await user.press("3 down")
-        await user.sees("A:AIC 3  B:BIC 2")
+        assert "AIC 3" in user.screen
+        assert "BIC 2" in user.screen
+        await user.press("3 3")
         assert user.lab.degree == 3
-        await user.pilot.click(offset=(9, user.app.main.painter.current.picture.targets[0].row + 2))
+        await user.pilot.click(offset=(9, user.app.main.painter.current.picture.targets[0].row + 3))
         assert user.lab.degree == 0
         await user.press("5 right up")
         cell = ps.study(PARABOLA, 0.3, 20).cells[0]
-        await user.sees(f"[true 2: {cell.correct:.1%} +/-")
+        await user.sees(f"true 2  {cell.correct:.0%} █")
         await user.press("space")
         assert (user.lab.view, user.lab.recipe.noise, user.lab.n) == ("fit", 0.3, 20)
         await user.press("w left left left space")
@@ -243,8 +245,9 @@ async def test_keys_typed_ahead_wait_for_lists_dialogs_and_fields(launch):
 
 async def test_a_click_on_a_field_or_its_label_starts_a_new_value(launch):
     async with launch() as user:
-        field = user.app.main.side.fields["n"]
-        for n, offset in ((60, 1), (50, -10)):
+        field = user.app.main.form.fields["n"]
+        await user.pilot.pause()
+        for n, offset in ((60, 1), (50, -2)):
             await user.pilot.click(offset=(field.region.x + offset, field.region.y))
             await user.settle()
             await user.type(str(n))
@@ -255,8 +258,8 @@ async def test_a_field_never_shows_another_value(launch):
     async with launch() as user:
         await user.press("tab")
         await user.type("0.1234567890123")
-        assert "0.12345678…" in user.screen
+        assert "0.1234567890123" in user.screen
         await user.press("a d")
         user.session.wind_up()
         await user.settle()
-        assert user.app.main.side.fields["degree"].value == str(user.lab.degree) != "0"
+        assert user.app.main.form.fields["degree"].value == str(user.lab.degree) != "0"

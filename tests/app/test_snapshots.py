@@ -13,6 +13,11 @@ VIEWS = {"fit": "a enter", "residuals": "- 2", "scores": "3", "repeats": "d 6 en
 SCENES = {
     "first": "",
     "overfit": "d 2 0 enter v",
+    "u-curve": "3 3",
+    "bias-and-variance": "4 4",
+    "full-screen": "P d 9 enter F",
+    "layers": "T",
+    "explained": "/",
     "grabbed": "g up",
     "field": "tab",
     "invalid-field": "tab x",

@@ -51,7 +51,7 @@ def test_the_palette_typed_ahead_runs_what_was_typed():
 
 def test_a_table_on_standard_input_leaves_the_keyboard_working():
     with Terminal(["sh", "-c", f"printf '1 2\\n2 4\\n3 6\\n' | {' '.join(APP)} -"]) as terminal:
-        terminal.wait_for("Degree 1 fits the data exactly").send("?").wait_for("Getting around")
+        terminal.wait_for("Degree 1 fits the data exactly").send("?").wait_for("The keys that the lab needs")
 
 
 @pytest.mark.parametrize("controlling", [True, False], ids=["with SIGHUP", "without"])
@@ -80,7 +80,7 @@ def test_kill_9_at_any_moment_leaves_work_that_resumes():
     generator, seed = random.Random(0), 1
     for _ in range(8 * int(os.environ.get("POLYSELECT_FUZZ", "1"))):
         with Terminal() as terminal:
-            terminal.wait_for(f"Seed        {seed} ").wait_for("q Quit").send("r")
+            terminal.wait_for(f"Seed  {seed} ").wait_for("q Quit").send("r")
             while saved_seed() in (None, seed):
                 terminal.settle(0.01, 0.01)
             for _ in range(generator.randrange(40)):
@@ -132,12 +132,12 @@ def test_a_stop_and_continue_from_outside_changes_nothing():
 )
 def test_only_ascii_is_sent(words, env):
     with Terminal([*APP, *words], env=env) as terminal:
-        terminal.wait_for("# points  o data")
+        terminal.wait_for("# points  :: truth")
         for keys, text in [
-            ("3", "A:AIC 3"),
+            ("3", "behind the best"),
             ("5", "10,000 runs"),
             ("S é数 enter", "Saved as e??"),
-            ("?", "Getting around"),
+            ("?", "The keys that the lab needs"),
         ]:
             terminal.send(keys).wait_for(text)
         assert terminal.output.isascii()

@@ -48,7 +48,7 @@ class User:
         return painted and keys.caught_up and not (keys.waiting or self.session.tasks.jobs)
 
     async def until(self, condition):
-        for _ in range(15_000):
+        for _ in range(5_000):
             if condition():
                 return
             await asyncio.sleep(0.002)

@@ -13,7 +13,7 @@ from tests.benchmarks.measuring import ms, row
 from tests.terminal import APP, Terminal
 
 SIZES = 35, 10_000, 1_000_000
-BUSY = re.compile(r"working|% done|(?m:^ [A-Z].* esc Cancel)| … │")
+BUSY = re.compile(r"working|% done|(?m:^ [A-Z].* esc Cancel)|  … ─")
 # Python, the command, and the app's keys: those before "|" only prepare.
 FEATURES = {
     "generate": ("ps.generate(points, n=n)", "generate --points {points} --n {n} -o out.csv -f", "| r"),
@@ -74,7 +74,7 @@ def in_app(keys, is_run):
         tempfile.TemporaryDirectory() as home,
         Terminal([*APP, "set.json"], (120, 40), {"POLYSELECT_HOME": home}) as terminal,
     ):
-        terminal.wait_for("exact odds").settle(1, 1)
+        terminal.wait_for("Odds AIC").settle(1, 1)
         terminal.send(setup).settle(0.6, 0.6)
         first, total = None, 0.0
         for key in timed.split():

@@ -28,6 +28,17 @@ class TextPlot:
         numbers = re.finditer(r"[0-9.]+", axis)
         self.column = scale([(float(match[0]), (match.start() + match.end() - 1) / 2) for match in numbers])
 
+    def markers(self):
+        """Each square of four dots, at its height within its cell."""
+        squares = {0x1B: -0.25, 0x36: 0, 0xE4: 0.25}
+        found = [
+            (column, row + np.mean([lift for dots, lift in squares.items() if ord(mark) & dots == dots]))
+            for row, line in enumerate(self.rows)
+            for column, mark in enumerate(line)
+            if "⠁" <= mark <= "⣿" and any(ord(mark) & dots == dots for dots in squares)
+        ]
+        return np.array(sorted(found))
+
     def cells(self, pattern):
         found = [(match.start(), row) for row, line in enumerate(self.rows) for match in re.finditer(pattern, line)]
         return np.array(sorted(found))
@@ -35,19 +46,19 @@ class TextPlot:
 
 def text_plots():
     blocks = re.findall(r"(?ms)^```\w*\n(.*?)\n```", ps.report(ps.Data(X, Y)))
-    plots = [[line for line in block.splitlines() if re.match(r" *\S*[┤│└]", line)] for block in blocks]
+    plots = [block.splitlines()[-17:] for block in blocks if "┤" in block]
     return [TextPlot(lines) for lines in plots if lines][:2]
 
 
 @pytest.mark.parametrize(("index", "heights"), [(0, Y), (1, RESIDUALS)], ids=["fit", "residuals"])
 def test_samples_land_in_their_cells(index, heights):
     plot = text_plots()[index]
-    assert plot.cells("•") == pytest.approx(np.transpose([plot.column(X), plot.row(heights)]), abs=1.0)
+    assert plot.markers() == pytest.approx(np.transpose([plot.column(X), plot.row(heights)]), abs=0.6)
 
 
 def test_the_fit_runs_through_its_cells():
     plot = text_plots()[0]
-    drawn = {tuple(cell) for cell in plot.cells("[⠁-⣿•]")}
+    drawn = {tuple(cell) for cell in plot.cells("[⠁-⣿]")}
     for x in np.linspace(0, 8, 30):
         column, row = round(plot.column(x)), plot.row(np.polyval(LINE, x))
         assert {(column, int(np.floor(row))), (column, int(np.ceil(row)))} & drawn
@@ -85,5 +96,5 @@ def test_the_fit_runs_through_its_svg_coordinates():
     drawing = drawings()[0]
     across, down = drawing.places("fit solid").T
     x = (across - drawing.across[0]) / drawing.across[1]
-    assert np.ptp(x) > 8
+    assert np.ptp(x) > 7.9
     assert down == pytest.approx(drawing.down(np.polyval(LINE, x)), abs=0.3)

@@ -3,20 +3,22 @@ import random
 import numpy as np
 import pytest
 
+from polyselect.lab.state import Lab
 from polyselect.lab.window import Window
 from polyselect.present.plot.chart import Chart, Curves, Dots
 from polyselect.present.plot.grid import Grid, ticks
 from polyselect.present.plot.raster import draw
 from polyselect.present.text.spans import length, plain, said, sized, wrapped
+from polyselect.present.views.fit import fit_chart
 
 WINDOW = Window(0, 1, -1, 1)
 
 
 def drawn_cells(chart, width=60, height=20, ascii_only=False):
-    _, margin, _ = chart.placed(width, height)
+    grid, margin, _ = chart.placed(width, height)
     lines = draw(chart, width, height, ascii_only).lines
     assert [length(line) for line in lines] == [width] * height
-    rows = [plain(line)[margin:] for line in lines[:-1]]
+    rows = [plain(line)[margin:] for line in lines[: grid.rows]]
     return {(column, row) for row, text in enumerate(rows) for column, mark in enumerate(text) if mark != " "}
 
 
@@ -68,3 +70,35 @@ def test_wide_characters_keep_to_their_room(width):
     line = [("数据 é ", "text"), ("質量質量質量", "dim")]
     assert length(sized(line, width)) == width
     assert all(length(row) <= width for row in wrapped(line + said(" tail"), width))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_y_labels_are_evenly_spaced_and_the_data_fills_the_height(seed):
+    generator = random.Random(seed)
+    span = 10 ** generator.uniform(-3, 6)
+    low, height = span * generator.uniform(-2, 2), generator.randint(11, 45)
+    grid, _, labels = Chart(Window(0, 1, low, low + span), ()).placed(80, height)
+    rows = np.array([grid.row(float(label)) for _, label in labels])
+    assert len(rows) >= 2
+    assert rows == pytest.approx(np.linspace(round(rows[0]), round(rows[-1]), len(rows)), abs=1e-6)
+    bottom, top = grid.row(low), grid.row(low + span)
+    assert top > -0.5
+    assert grid.rows - 0.5 > bottom > top + 0.72 * grid.rows
+
+
+@pytest.mark.parametrize("n", [35, 400, 100_000])
+def test_the_fit_is_unbroken_and_the_truth_shows_under_it(n):
+    lab = Lab().with_recipe(n=n).refitted()
+    chart = fit_chart(lab)
+    grid, margin, _ = chart.placed(80, 15)
+    cells = [[role for text, role in line for _ in text][margin:] for line in draw(chart, 80, 15, False, True).lines]
+    for column in zip(*cells[: grid.rows], strict=True):
+        assert any(role.startswith(("fit", "touching", "points")) for role in column)
+        assert any("truth" in role for role in column)
+
+
+def test_dense_samples_show_their_density():
+    x, y = np.random.default_rng(0).standard_normal((2, 200_000))
+    lines = draw(Chart(Window(-4, 4, -4, 4), (Dots("", "data", x, y),)), 45, 18, False).lines
+    dots = [bin(ord(mark) & 0xFF).count("1") if mark != " " else 0 for mark in plain(lines[8])[5:]]
+    assert dots[20] == 8 > dots[12] > dots[5] == 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 
-from polyselect.app.log import Log
+from polyselect.app.log import Kind, Log
 from polyselect.lab.state import Lab
 from polyselect.present.inspector import Readings
 
@@ -37,7 +37,7 @@ class Announcer:
         if self._owes_validation and not self._timer:
             lines = readings.inspector + readings.validation if self._owes_degree else readings.validation
             if lines:
-                self._log.add(lines, lab)
+                self._log.add(lines, lab, Kind.READING)
             self.forget()
 
     def _stood_still(self) -> None:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from polyselect.app.actions import (
     data_sets,
+    explaining,
     exporting,
     noting,
     points,
     results,
     selecting,
     settings,
+    showing,
     steering,
     teaching,
     undoing,
@@ -70,6 +72,10 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
     def back_out(session: Session) -> bool:
         return screen.return_to_canvas() or steering.escape(session) or screen.painter.stop()
 
+    def escape(session: Session) -> None:
+        if not back_out(session):
+            session.full_screen, session.log.trace = False, []
+
     def interrupt(session: Session) -> None:
         if not back_out(session):
             terminal.exit()
@@ -97,7 +103,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("+ =", "Fit a higher degree", partial(settings.step_degree, step=1)),
             Command("- _", "Fit a lower degree", partial(settings.step_degree, step=-1)),
             Command("d", "Type a degree", lambda session: session.focus("degree")),
-            Command("v", "Validate on the next new seed", settings.validate),
+            Command("v", "Validate: test the fit on new samples", settings.validate),
             Command("V", "Stop validating", settings.stop_validating),
         ],
         "Selection": [
@@ -116,6 +122,9 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("w", "Sweep the shape in the study, or go back", settings.switch_sweep, while_guessing=False),
             Command("z", "Zoom in on the cursor", partial(settings.zoom, factor=0.5)),
             Command("Z", "Zoom out", partial(settings.zoom, factor=2.0)),
+            Command("F", "Give the plot the whole screen, or go back", showing.switch_full_screen),
+            Command("T", "Hide or show the truth or another layer", showing.choose_layer, while_guessing=False),
+            Command("P", "Pin this fit to compare it, or unpin", showing.switch_pin),
             Command("f", "Show all: fit the axes to the data", settings.refit),
         ],
         "Results": [
@@ -133,7 +142,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
         "Class": [
             Command("", "Lessons and homework", teaching.choose_lesson),
             Command("", "Guess the degree", teaching.start_game),
-            Command("> .", "Next step of the lesson", partial(steering.step_lesson, step=1)),
+            Command("> .", "Next step, or start the next lesson", teaching.go_on),
             Command("< comma", "Step back in the lesson", partial(steering.step_lesson, step=-1)),
             Command("n", "Note this view in the notebook", noting.add_note, while_guessing=False),
             Command("N", "Notebook: review and edit", noting.show_notebook),
@@ -141,6 +150,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
         ],
         "App": [
             Command("? f1", "Help", show_help),
+            Command("/", "Explain the numbers on the screen", explaining.explain),
             Command("ctrl+p :", "Command palette", lambda _: terminal.open_palette()),
             Command("t", "Switch theme: dark or light", lambda _: terminal.switch_theme()),
             Command("ctrl+l", "Draw the screen again", lambda _: terminal.repaint()),
@@ -150,7 +160,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
         UNLISTED: [
             Command("shift+tab", "", lambda _: screen.move_focus(-1)),
             Command("enter", "", enter),
-            Command("escape", "", back_out),
+            Command("escape", "", escape),
             Command("ctrl+c", "", interrupt, while_too_small=True),
             *_arrows(),
         ],

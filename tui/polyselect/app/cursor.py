@@ -22,10 +22,12 @@ class Cursor:
 
     def __init__(self) -> None:
         self._across = self._down = 0.5
+        self.in_use = False  # until it is, it is shown only where there are points to place
 
     def cell(self, grid: Grid) -> tuple[int, int]:
         return round(self._across * (grid.columns - 1)), round(self._down * (grid.rows - 1))
 
     def move_to(self, cell: tuple[int, int], grid: Grid) -> None:
         column, row = grid.clamped(*cell)
+        self.in_use = True
         self._across, self._down = column / (grid.columns - 1), row / (grid.rows - 1)

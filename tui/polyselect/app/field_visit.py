@@ -33,7 +33,7 @@ class FieldVisit:
 
     def typed(self, text: str, validation: ValidationResult | None) -> None:
         if validation and not validation.is_valid:
-            self._refused, self.problem = text, validation.failure_descriptions[0]
+            self._refused, self.problem = text, f"{self._spec.label}: {validation.failure_descriptions[0]}"
             if self._session.history != self._before_typing:
                 self._session.restore(self._before_typing)  # the 9 of a mistyped 99 was never meant
                 self._value = self._spec.text(self._session.lab)
@@ -45,7 +45,7 @@ class FieldVisit:
         try:
             self._apply(self._spec.stepped(lab, step))
         except InputError:
-            self._refused, self.problem = "", self._spec.allowed(lab)
+            self._refused, self.problem = "", f"{self._spec.label}: {self._spec.allowed(lab)}"
         self._before_typing = self._session.history
 
     def overtaken(self) -> bool:

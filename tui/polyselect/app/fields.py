@@ -22,6 +22,12 @@ class FieldSpec(NamedTuple):
     edits_data: bool = True
     blank: str = ""  # shown in place of empty text
     is_choice: bool = False  # space steps it too
+    rare: Callable[[Lab], bool] | None = None  # whether it can be left off the form for now
+
+
+def _redrawn(lab: Lab, **changes: str) -> Lab:
+    changed = lab.with_recipe(**changes)
+    return lab if changed is lab else changed.kept_in_view()
 
 
 def _noise(lab: Lab) -> float | None:
@@ -30,7 +36,7 @@ def _noise(lab: Lab) -> float | None:
 
 def _put_noise(lab: Lab, text: str) -> Lab:
     if lab.recipe:
-        return lab.with_recipe(noise=text)
+        return _redrawn(lab, noise=text)
     noise = checks.noise_level(text) if text else None
     return lab if noise == _noise(lab) else replace(lab, samples=lab.raw_data().with_noise(noise), saved=False)
 
@@ -48,7 +54,7 @@ def _recipe_field(label: str, name: str, low: int, high: int) -> FieldSpec:
     return FieldSpec(
         label,
         lambda lab: str(getattr(lab.recipe, name)),
-        lambda lab, text: lab.with_recipe(**{name: text}),
+        lambda lab, text: _redrawn(lab, **{name: text}),
         lambda lab, step: str(getattr(lab.recipe, name) + step),
         lambda lab: f"whole, {low} to {high:,}",
     )
@@ -59,7 +65,7 @@ def _spacing(lab: Lab) -> str:
 
 
 def _put_spacing(lab: Lab, text: str) -> Lab:
-    return lab.with_recipe(spacing=next((s for s in SPACINGS if text and s.startswith(text.lower())), text))
+    return _redrawn(lab, spacing=next((s for s in SPACINGS if text and s.startswith(text.lower())), text))
 
 
 def _put_validation(lab: Lab, text: str) -> Lab:
@@ -90,6 +96,7 @@ FIELDS = {
         lambda lab, step: SPACINGS[(SPACINGS.index(_spacing(lab)) + step) % len(SPACINGS)],
         lambda lab: " or ".join(SPACINGS),
         is_choice=True,
+        rare=lambda lab: _spacing(lab) == "random",
     ),
     "degree": FieldSpec(
         "Degree",
@@ -100,13 +107,14 @@ FIELDS = {
         edits_data=False,
     ),
     "validation": FieldSpec(
-        "Validate",
+        "Test",
         lambda lab: "" if lab.validation is None else str(lab.validation),
         _put_validation,
         _step_validation,
         lambda lab: "a whole seed, or empty",
         edits_data=False,
         blank="off",
+        rare=lambda lab: lab.validation is None,
     ),
 }
 

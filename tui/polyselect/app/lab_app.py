@@ -97,6 +97,15 @@ class LabApp(App[None], inherit_bindings=False):
         if self.screen_stack:
             await super().on_event(event)
 
+    def on_key(self, event: events.Key) -> None:
+        """It reaches the app only if no widget has used it."""
+        if self.screen is self.main and event.key not in self.screen.active_bindings:
+            key = event.character if event.is_printable and event.character else event.key
+            is_capital = key.isupper() and key.lower() in self.screen.active_bindings
+            self.session.say(
+                f"the key {key} does nothing. {'Is Caps Lock on?' if is_capital else '? lists the keys.'}", "warning"
+            )
+
     def action_command(self, index: int) -> None:
         if self.screen is self.main:
             self._perform(self.commands[index])

@@ -4,40 +4,51 @@ from __future__ import annotations
 
 import asyncio
 from functools import partial
+from typing import NamedTuple
 
 from rich.style import Style
 from textual import events
 from textual.app import App, ComposeResult
-from textual.containers import HorizontalGroup
 from textual.geometry import Offset
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from polyselect.app.actions import settings, steering
+from polyselect.app.actions import explaining, settings, steering
 from polyselect.app.cursor import placement
 from polyselect.app.field_visit import Allowed, FieldVisit
 from polyselect.app.fields import FIELDS, editable
 from polyselect.app.jobs import PATIENCE
-from polyselect.app.layout import MIN_HEIGHT, MIN_WIDTH, Layout, share_out
+from polyselect.app.layout import MIN_HEIGHT, MIN_WIDTH, Layout, share_out, usual_log
+from polyselect.app.log import Kind
+from polyselect.app.log_layout import trace_rows
 from polyselect.app.painter import Painter, Painting
 from polyselect.app.session import Session
 from polyselect.app.widgets.canvas import Canvas, Pointer
 from polyselect.app.widgets.field import Field
 from polyselect.app.widgets.footer import hint_line
+from polyselect.app.widgets.form import Filled, Form, filled
 from polyselect.app.widgets.header import Header
+from polyselect.app.widgets.inspector import Inspector
 from polyselect.app.widgets.log_panel import LogPanel
 from polyselect.app.widgets.panel import Panel
-from polyselect.app.widgets.side import Form, Side
 from polyselect.present.text.numbers import exact, x_text
 from polyselect.present.text.spans import Line, as_text, indented, said, with_keys, wrapped
-from polyselect.present.views.registry import view_of
+from polyselect.present.views.registry import VIEWS, view_of
 from polyselect.present.views.view import Hint
 
 _FIELD_HINTS = Hint("type", "a value"), Hint("arrows", "Step"), Hint("tab", "Next"), Hint("enter", "Done")
 _LOG_HINTS = Hint("arrows", "Scroll"), Hint("pgup/pgdn", "Page"), Hint("esc", "Done")
+_ROOM_FOR_BOTH = 30  # rows: for a banner and an idle log
 _HELP = Hint("?", "Help")
+
+
+class _Plan(NamedTuple):
+    layout: Layout
+    banner: list[Line]
+    form: Filled
+    footer: list[Line]
 
 
 class LabScreen(Screen[None], inherit_bindings=False):
@@ -49,14 +60,19 @@ class LabScreen(Screen[None], inherit_bindings=False):
         self.session = session = Session(app, self, ascii_only)
         self.painter = Painter(self, self._show)
         self.header, self.banner, self.canvas = Header(), Panel(), Canvas()
-        self.side = Side(Field(name, spec, Allowed(spec, session)) for name, spec in FIELDS.items())
+        self.inspector = Inspector()
+        self.form = Form(Field(name, spec, Allowed(spec, session)) for name, spec in FIELDS.items())
         self.log_panel, self.footer = LogPanel(), Panel()
         self._visit: FieldVisit | None = None
-        self._plan: tuple[Layout, list[Line], list[Line]] | None = None
+        self._plan: _Plan | None = None
         self._deadline: asyncio.TimerHandle | None = None
 
+    @property
+    def _panels(self) -> tuple[Panel, ...]:
+        return self.header, self.banner, self.form, self.canvas, self.inspector, self.log_panel, self.footer
+
     def compose(self) -> ComposeResult:
-        yield from (self.header, self.banner, HorizontalGroup(self.canvas, self.side), self.log_panel, self.footer)
+        yield from self._panels
 
     def on_mount(self) -> None:
         self.watch(self, "focused", self._focus_moved, init=False)
@@ -65,7 +81,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
 
     @property
     def focus_chain(self) -> list[Widget]:
-        return [self.canvas, *(self.side.fields[name] for name in editable(self.session.lab)), self.log_panel]
+        return [self.canvas, *(self.form.fields[name] for name in editable(self.session.lab)), self.log_panel]
 
     def move_focus(self, step: int) -> None:
         chain = self.focus_chain
@@ -82,6 +98,8 @@ class LabScreen(Screen[None], inherit_bindings=False):
         if self._visit:
             self._visit.end()
         self._visit = None
+        if widget is not self.canvas:
+            self.session.full_screen = False
         if isinstance(widget, Field):
             widget.show(widget.spec.text(self.session.lab))
             widget.select_all()
@@ -92,7 +110,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
     # What the session and the widgets report
 
     def on_session_focus_wanted(self, message: Session.FocusWanted) -> None:
-        self.set_focus(self.side.fields[message.field] if message.field else self.canvas, scroll_visible=False)
+        self.set_focus(self.form.fields[message.field] if message.field else self.canvas, scroll_visible=False)
 
     def on_input_changed(self, message: Input.Changed) -> None:
         if self._visit and message.input is self.focused:
@@ -105,7 +123,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
             field.show(field.spec.text(self.session.lab))
             self.session.redraw()
 
-    def on_side_label_clicked(self, message: Side.LabelClicked) -> None:
+    def on_form_label_clicked(self, message: Form.LabelClicked) -> None:
         self.session.focus(message.field)
 
     def on_input_submitted(self) -> None:
@@ -130,6 +148,9 @@ class LabScreen(Screen[None], inherit_bindings=False):
     def on_canvas_released(self) -> None:
         self.session.perform(steering.release)
 
+    def on_inspector_clicked(self) -> None:
+        self.session.perform(explaining.explain)
+
     def on_log_panel_scrolled(self) -> None:
         self.session.redraw()
 
@@ -140,7 +161,9 @@ class LabScreen(Screen[None], inherit_bindings=False):
         return self.app.size.width < MIN_WIDTH or self.app.size.height < MIN_HEIGHT
 
     def repaint(self, palette: dict[str, Style]) -> None:
-        for panel in (self.header, self.banner, self.canvas, self.side, self.log_panel, self.footer):
+        coloured = palette["text"].bgcolor is not None and not self.session.room.ascii_only
+        self.session.room = self.session.room._replace(coloured=coloured)
+        for panel in self._panels:
             panel.repaint(palette)
         self.session.redraw()
 
@@ -166,16 +189,29 @@ class LabScreen(Screen[None], inherit_bindings=False):
             return
         banner = [line for mode in session.modes for line in mode.banner(width)][: height // 3]
         footer = self._footer_lines(width)
-        layout = share_out(
-            width,
-            height,
-            guide=len(banner),
-            footer=len(footer),
-            tall_view=view_of(session.lab).has_table,
-            reading_log=self.focused is self.log_panel,
-        )
-        session.room = session.room._replace(width=layout.canvas - 2, height=layout.main - 2)
-        self._plan = layout, banner, footer
+        form = filled(session.lab, self.focused if isinstance(self.focused, Field) else None, width)
+        if session.full_screen:
+            form = form._replace(lines=[], places={})
+        rows = height - len(banner) - len(form.lines) - (1 if session.full_screen else 3)
+        layout = share_out(rows, self._log_rows(width, height, rows, bool(banner)), len(footer) - 1)
+        session.room = session.room._replace(width=width, height=layout.canvas - 1, alone=session.full_screen)
+        self._plan = _Plan(layout, banner, form, footer)
+
+    def _log_rows(self, width: int, height: int, rows: int, guided: bool) -> int:
+        """It grows to hold a trace, and to be read. A guide's banner takes its place until there is news."""
+        session, log = self.session, self.session.log
+        if self.focused is self.log_panel or self.log_panel.scrolled:
+            return rows // 2
+        usual = 0 if session.full_screen else usual_log(height)
+        if (
+            guided
+            and height < _ROOM_FOR_BOTH
+            and all(e.kind is Kind.READING or e.line == e.heading for e in log.since(log.page_start))
+        ):
+            usual = 0
+        if log.trace:
+            return max(usual, len(trace_rows(log, width, rows * 2 // 5 + 1, session.lab.secret)))
+        return usual
 
     def _footer_lines(self, width: int) -> list[Line]:
         session = self.session
@@ -185,15 +221,22 @@ class LabScreen(Screen[None], inherit_bindings=False):
                 return [said(f" {job.name} {share}", "warning") + with_keys(" `esc` Cancel")]
         if session.message:
             return [indented(line) for line in wrapped(session.message, width - 2)][:4]
+        if self._visit and self._visit.problem:
+            return [indented(said(self._visit.problem, "error"))]
         if isinstance(self.focused, Field):
             return [hint_line(_FIELD_HINTS, (_HELP,), width)]
         if self.focused is self.log_panel:
             hints: tuple[Hint, ...] = _LOG_HINTS
         else:
-            hints = next(
-                (mode.hints for mode in session.modes[::-1] if mode.hints), view_of(session.lab).hints(session.lab)
-            )
+            hints = next((mode.hints for mode in session.modes[::-1] if mode.hints), self._view_hints())
         return [hint_line(hints, (_HELP, Hint("q", "Leave" if session.borrowed else "Quit")), width)]
+
+    def _view_hints(self) -> tuple[Hint, ...]:
+        lab, view = self.session.lab, view_of(self.session.lab)
+        hints = view.hints(lab)
+        if following := view.next_part(lab, self.session.room):
+            hints = Hint(str(list(VIEWS).index(view.key) + 1), f"Next: {following}"), *hints
+        return (Hint("F", "Back"), *hints) if self.session.full_screen else hints
 
     def _show(self) -> None:
         if self._deadline:
@@ -205,38 +248,44 @@ class LabScreen(Screen[None], inherit_bindings=False):
         if self._plan is None or painting is None:
             self._ask_for_room()
             return
-        layout, banner, footer = self._plan
-        lab = painting.lab
+        layout, banner, form, footer = self._plan
+        lab, width = painting.lab, session.room.width
         if painting.readings and lab == session.lab:
             session.announcer.offer(lab, painting.readings)
-        self.header.draw(lab, bool(session.unsaved_problem), layout.width)
-        self.banner.show(banner, layout.width)
+        if session.full_screen:
+            self.header.show([], width)
+            self.inspector.show([], width)
+        else:
+            self.header.draw(lab, bool(session.unsaved_problem), width)
+            self.inspector.draw(painting.readings, lab, width)
+        self.banner.show(banner, width)
+        self.form.draw(form, width)
         self._draw_canvas(painting)
-        field = self.focused.name if isinstance(self.focused, Field) else None
-        problem = self._visit.problem if self._visit else ""
-        self.side.draw(Form(lab, painting.readings, field, problem, layout.side, layout.main))
-        self.log_panel.draw(session.log, lab, self.focused is self.log_panel, layout.width, layout.log)
-        self.footer.show(footer, layout.width)
-        if not field and self.is_active:
+        self.log_panel.draw(session.log, lab, self.focused is self.log_panel, width, layout.log)
+        self.footer.show(footer, width)
+        if not form.focused and self.is_active:
             self.app.cursor_position = Offset()  # fields move it, and each frame would end by going there
 
     def _draw_canvas(self, painting: Painting) -> None:
         lab, picture, progress = painting.lab, painting.picture, painting.job.progress
         carried = next((mode.carried for mode in self.session.modes if mode.carried), None)
-        pointer, readout = None, []
-        if view_of(lab).has_cursor:
+        pointer, status = None, []
+        if (
+            view_of(lab).has_cursor
+            and self.focused is self.canvas
+            and (self.session.cursor.in_use or (lab.points and not self.session.borrowed))
+        ):
             grid, margin = placement(lab.window, painting.room)
             column, row = self.session.cursor.cell(grid)
             pointer = Pointer(margin + column, row, "chosen" if carried else "cursor")
             x, y = carried or grid.coordinates(column, row)
             x_shown = x_text(x, lab.samples) if lab.samples and lab.samples.labels.clock else exact(x)
-            readout = [("x ", "dim"), (x_shown, "text"), ("  y ", "dim"), (exact(y), "text")]
-        status = said(picture.status, "dim") if picture.status else []
+            status = [("x ", "dim"), (x_shown, "text"), ("  y ", "dim"), (exact(y), "text")]
+        if picture.status:
+            status = said(picture.status, "dim")
         if progress is not None and not (painting.finished or picture.unfinished):
             status = said(f"working {progress:.0%}" if progress else "working", "warning")
-        elif carried:
-            status = with_keys("`space` drops the point", "dim")
-        self.canvas.draw(picture, painting.room, self.focused is self.canvas, pointer, readout, status)
+        self.canvas.draw(picture, painting.room, pointer, status)
 
     def _ask_for_room(self) -> None:
         width, height = self.app.size

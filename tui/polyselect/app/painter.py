@@ -27,7 +27,7 @@ class Painting:
         self.picture = Picture(said(view_of(lab).title), [])
         if before and before.lab.view == lab.view:
             self.picture = before.picture
-        if before and replace(before.lab, view=lab.view, cell=lab.cell, window=lab.window) == lab:
+        if before and replace(before.lab, view=lab.view, picture=lab.picture, cell=lab.cell, window=lab.window) == lab:
             self.readings = before.readings
 
     def work_out(self) -> None:

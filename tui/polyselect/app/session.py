@@ -41,7 +41,8 @@ class Session:
         self.history = History(Lab())
         self.modes: list[Mode] = []
         self.log, self.cursor = Log(), Cursor()
-        self.room = Room(52, 13, ascii_only)
+        self.room = Room(80, 15, ascii_only)
+        self.full_screen = False
         self.message: Line = []  # in the footer until the next key
         self.draft_remark = ""  # typed for a note that was then cancelled
         self.shelved: Lab | None = None  # the unsaved work last set aside
@@ -85,6 +86,8 @@ class Session:
 
     def restore(self, history: History) -> None:
         before, self.history, self._undo_step = self.lab, history, None
+        if before.subject != self.lab.subject or before.view != self.lab.view:
+            self.log.trace = []
         self.announcer.noticed(before, self.lab)
         self.tell_modes(lambda mode: mode.changed(self.lab))
         if not self.borrowed:

@@ -43,7 +43,17 @@ def show(lines: Iterable[Line], ascii_only: bool = False) -> None:
     show_text(to_ascii(text) if ascii_only or (sys.stdout.isatty() and needs_ascii()) else text)
 
 
-_CODES = {"title": 1, "worse": 31, "better": 32, "fresh": 32, "fit": 33, "warning": 33, "points": 35, "truth": 36}
+_CODES = {
+    "title": 1,
+    "worse": 31,
+    "better": 32,
+    "fresh": 35,
+    "outlier": 31,
+    "fit": 33,
+    "warning": 33,
+    "points": 35,
+    "truth": 36,
+}
 _CODES |= {
     "baseline": 36,
     "heat0-strong": 31,

@@ -49,6 +49,7 @@ class _Scene(_Table):
     spacing: str | None = None
     degree: _Number = None
     view: str = HOME_VIEW
+    picture: str = ""
     search: str | None = None
     validation: _Number = None
     estimate_noise: bool | None = None
@@ -159,6 +160,7 @@ def _scene(scene: _Scene, before: Lab, views: Collection[str]) -> Lab:
         search=lab.search_in_use if scene.search is None else one_of("search", scene.search, SEARCHES),
         validation=None if scene.validation is None else checks.seed_number(scene.validation),
         sweep=scene.sweep,
+        picture=scene.picture,
     ).refitted()
 
 
@@ -172,6 +174,8 @@ def _wanted(name: str, value: Any, views: Collection[str]) -> object:
     choices = {"view": views, "search": SEARCHES, "spacing": SPACINGS}
     if name in choices:
         return one_of(name, value, choices[name])
+    if name == "picture":
+        return msgspec.convert(value, str)
     if name == "sweep":
         return msgspec.convert(value, bool)
     if not isinstance(value, dict):

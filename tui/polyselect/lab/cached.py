@@ -6,6 +6,7 @@ import math
 from functools import lru_cache
 
 from polyselect.core.selection.comparison import Comparison, compare
+from polyselect.core.selection.registry import CLASSIC, CRITERIA
 from polyselect.core.selection.searches import USUAL_HIGHEST
 from polyselect.core.simulation.odds import Odds, odds
 from polyselect.core.simulation.repeats import Repeats, repeats
@@ -22,8 +23,11 @@ def odds_of(lab: Lab) -> Odds:
     return _odds(lab.data(), lab.search_in_use)
 
 
-def comparison_of(lab: Lab) -> Comparison:
-    return _comparison(lab.data(), lab.criterion, lab.search_in_use)
+def comparison_of(lab: Lab, every: bool = False) -> Comparison:
+    """By the classic criteria and those that the user has asked for, or by `every` one."""
+    asked = {*CLASSIC, lab.criterion_in_use(), *lab.compared}
+    keys = tuple(key for key in CRITERIA if every or key in asked)
+    return _comparison(lab.data(), lab.criterion, lab.search_in_use, None, keys)
 
 
 def repeats_top(lab: Lab) -> int:

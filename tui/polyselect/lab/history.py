@@ -37,4 +37,4 @@ class History(NamedTuple):
         return History(self._in_this_view(self.future[0]), (*self.past, self.lab), self.future[1:])
 
     def _in_this_view(self, lab: Lab) -> Lab:
-        return replace(lab, view=self.lab.view)
+        return replace(lab, view=self.lab.view, picture=self.lab.picture, concealed=self.lab.concealed)

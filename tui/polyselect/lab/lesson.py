@@ -27,6 +27,7 @@ FACTS: dict[str, Callable[[Any], object]] = {
     "spacing": lambda lab: lab.recipe.spacing,
     "search": lambda lab: lab.search_in_use,
     "view": lambda lab: lab.view,
+    "picture": lambda lab: lab.picture,
     "validation": lambda lab: lab.validation,
     "sweep": lambda lab: lab.sweep,
     "aic_odds": _aic_odds,

@@ -21,9 +21,11 @@ from polyselect.core.selection.choosing import Selection, select
 from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import criterion_named, default_criterion
 from polyselect.core.selection.searches import USUAL_HIGHEST, default_search
-from polyselect.lab.window import Window, around_data, around_truth
+from polyselect.lab.pin import Pin
+from polyselect.lab.window import FIRST_WINDOW, Window, around_data, around_truth
 
 HOME_VIEW = "fit"
+_QUICK = 20_000  # samples that can be drawn between two keys
 
 _generated = lru_cache(maxsize=1)(from_recipe)
 _selected = lru_cache(maxsize=2)(select)
@@ -44,10 +46,15 @@ class Lab:
     criterion: str | None = None
     preparation: Preparation = field(default_factory=Preparation)
     view: str = HOME_VIEW
-    window: Window = field(default_factory=Window)
+    window: Window = FIRST_WINDOW
     sweep: bool = False
     cell: tuple[int, int] = (2, 2)  # of the study: column, row
     hidden: bool = False  # the truth is being guessed
+    picture: str = ""  # of the view; its first by default
+    zoomed: bool = False  # the user has set the window
+    concealed: tuple[str, ...] = ()  # layers of the plot
+    pin: Pin | None = None
+    compared: tuple[str, ...] = ()  # criteria that Scores shows besides the usual
 
     @classmethod
     def of(cls, data: Data, name: str, saved: bool = True, preparation: Preparation | None = None) -> Lab:
@@ -66,7 +73,12 @@ class Lab:
 
     @property
     def visible_truth(self) -> Truth | None:
-        return None if self.hidden or self.empty or not self.recipe else self.recipe.truth
+        return self.recipe.truth if self.recipe and not (self.secret or self.empty) else None
+
+    @property
+    def secret(self) -> bool:
+        """Whether nothing on the screen may tell the truth or its degree."""
+        return self.hidden or "truth" in self.concealed
 
     @property
     def points(self) -> Points:
@@ -158,13 +170,24 @@ class Lab:
     def with_degree_step(self, step: int) -> Lab:
         if self.require_data().degree_in_use == self.max_degree and step > 0:
             raise InputError(f"degree {self.max_degree} is the highest that this data allows")
+        if self.degree_in_use == 0 and step < 0:
+            raise InputError("degree 0 is the lowest")
         return replace(self, degree=max(0, min(self.degree_in_use + step, self.max_degree)))
 
     def refitted(self) -> Lab:
-        if self.recipe and not self.hidden:
-            return replace(self, window=around_truth(self.recipe))
-        window = around_data(self.data())
-        return replace(self, window=window._replace(left=0, right=1) if self.recipe else window)
+        """With the axes around the samples and the points."""
+        if self.recipe and (self.empty or (self.n > _QUICK and not self.hidden)):
+            window = around_truth(self.recipe)
+        else:
+            window = around_data(self.data(), () if self.hidden else self.points)
+        return replace(self, window=window._replace(left=0, right=1) if self.recipe else window, zoomed=False)
+
+    def kept_in_view(self) -> Lab:
+        """After new samples are drawn. The axes hold still unless they would cut some off, or be half empty."""
+        if self.zoomed:
+            return self
+        refitted = self.refitted()
+        return self if self.window.suits(refitted.window) else refitted
 
 
 @lru_cache(maxsize=1)

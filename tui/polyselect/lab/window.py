@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyselect.core.checks import LARGEST
+from polyselect.core.data.points import Points
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
 
@@ -27,10 +28,23 @@ class Window(NamedTuple):
             max(_FINEST * max(-low, high), 1e-300) < high - low < 10 * LARGEST for low, high in (self[:2], self[2:])
         )
 
+    def suits(self, tight: Window) -> bool:
+        """Whether what is in `tight` would be seen whole in this, and fill most of its height."""
+        height = self.top - self.bottom
+        slack = 0.02 * height
+        return (
+            self.bottom - slack <= tight.bottom
+            and tight.top <= self.top + slack
+            and tight.top - tight.bottom > 0.6 * height
+        )
+
     def zoomed(self, factor: float, x: float, y: float) -> Window:
         """Scale about (x, y), unless that would go past what floats can show."""
         zoomed = Window(*(centre + (edge - centre) * factor for edge, centre in zip(self, (x, x, y, y), strict=True)))
         return zoomed if zoomed.usable else self
+
+
+FIRST_WINDOW = Window(0, 1, -0.2, 1.1)
 
 
 def padded(low: float, high: float, margin: float = 0.04) -> tuple[float, float]:
@@ -42,8 +56,9 @@ def padded(low: float, high: float, margin: float = 0.04) -> tuple[float, float]
     return low - pad, high + pad
 
 
-def around_data(data: Data) -> Window:
-    return Window(*padded(*data.x_range, 0.02), *padded(float(data.y.min()), float(data.y.max())))
+def around_data(data: Data, points: Points = ()) -> Window:
+    heights = [float(data.y.min()), float(data.y.max()), *(y for _, y in points)]
+    return Window(*padded(*data.x_range, 0), *padded(min(heights), max(heights), 0.005))
 
 
 def around_truth(recipe: Recipe) -> Window:

@@ -4,51 +4,65 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from polyselect.core.models.fit import Fit
 from polyselect.lab import cached
 from polyselect.lab.state import Lab
 from polyselect.present.text.fit_summary import inspector_lines, statistic, validation_line
-from polyselect.present.text.numbers import percent, short
+from polyselect.present.text.numbers import four_digits, percent
 from polyselect.present.text.simulations import odds_text
 from polyselect.present.text.spans import Line
 
-LABELS = {
-    "rss": "Penalties",
-    "log_likelihood": "Log-lik.",
-    "aic": "AIC",
-    "bic": "BIC",
-    "aicc": "AICc",
-    "r_squared": "R²",
-    "residual_sd": "Resid. SD",
-}
-_SPOILERS = ("aic", "bic", "aicc")
 _LINES_WITHOUT_SPOILERS = 3
+_OVERFIT = 3  # test error over training error, from which it is shown as a failure
+
+
+class Reading(NamedTuple):
+    label: str  # also its entry in the glossary
+    text: str
+    need: int  # when room is short, the least needed go first
+    role: str = "title"
 
 
 class Readings(NamedTuple):
-    values: dict[str, str]  # by the names of LABELS, and "assumed", "chance", "old", "new" and "odds"
-    odds_method: str
+    values: tuple[Reading, ...]
     inspector: list[Line]  # as they go into the log
     validation: list[Line]
 
 
-NO_READINGS = Readings({}, "", [], [])
+NO_READINGS = Readings((), [], [])
 
 
 def readings_of(lab: Lab) -> Readings:
     if lab.empty:
         return NO_READINGS
     fit = lab.fit()
-    values = {name: statistic(fit, name, with_reason=False) for name in LABELS}
-    values["assumed"] = fit.assumed
-    values["chance"] = percent(advice.chance(fit.degree)) if lab.advised and (advice := lab.select().advice) else ""
-    inspector, validation_lines, method = inspector_lines(fit), [], ""
+    values = [Reading("RSS", _shown(fit, "rss"), 8)]
+    inspector, validation_lines = inspector_lines(fit), []
+    if lab.advised and (advice := lab.select().advice):
+        values.insert(0, Reading("Chance", percent(advice.chance(fit.degree)), 9))
+    if lab.advised or lab.preparation.assume:
+        values.insert(0, Reading("Noise is", fit.assumed, 9))
     if validation := lab.validated(fit):
-        values |= {"old": short(fit.rss), "new": short(validation.rss)}
+        training, test = fit.rss / fit.n, None if validation.rss is None else validation.rss / validation.data.n
+        fails = test is None or test > _OVERFIT * training
+        values[-1] = values[-1]._replace(need=5)
+        values.append(Reading("Training error", four_digits(training), 9))
+        values.append(
+            Reading("Test error", "too large" if test is None else four_digits(test), 9, "worse" if fails else "fresh")
+        )
         validation_lines = [validation_line(fit, validation)]
     if lab.hidden:
-        values |= dict.fromkeys(_SPOILERS, "hidden")
-        inspector = inspector[:_LINES_WITHOUT_SPOILERS]
-    elif fit.data.true_degree is not None:
+        return Readings(tuple(values), inspector[:_LINES_WITHOUT_SPOILERS], validation_lines)
+    values += [Reading("AIC", _shown(fit, "aic"), 7), Reading("BIC", _shown(fit, "bic"), 7)]
+    values.append(Reading("Log-likelihood", _shown(fit, "log_likelihood"), 1))
+    if not lab.recipe:
+        values += [Reading("R²", _shown(fit, "r_squared"), 3), Reading("Residual SD", _shown(fit, "residual_sd"), 2)]
+    if fit.data.true_degree is not None:
         odds = cached.odds_of(lab)
-        values["odds"], method = odds_text(odds), odds.method
-    return Readings(values, method, inspector, validation_lines)
+        values.append(Reading("Odds", odds_text(odds, "" if odds.method == "exact" else "~"), 6))
+    return Readings(tuple(values), inspector, validation_lines)
+
+
+def _shown(fit: Fit, name: str) -> str:
+    value = getattr(fit, name)
+    return statistic(fit, name, with_reason=False) if value is None else four_digits(value)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
+from rich.color import Color
 from rich.style import Style
+
+from polyselect.present.text.spans import shade_as_ink
 
 # role: (dark 256, light 256, dark 16, light 16, no colour). A number is a colour of the terminal's own palette.
 _STYLES = {
@@ -19,24 +22,41 @@ _STYLES = {
     "cursor": ("bold 16 on 231", "bold 231 on 16", "0 on 7", "15 on 0", "reverse"),
     "points": ("bold 213", "bold 127", "bold 13", "bold 5", "bold"),
     "outlier": ("bold 210", "bold 160", "bold 9", "bold 1", "bold"),
-    "data": ("252", "238", "15", "0", ""),
+    "data": ("231", "238", "15", "0", ""),
     "truth": ("80", "30", "14", "4", ""),
     "fit": ("215", "166", "11", "1", ""),
-    "repeat": ("173", "173", "3", "1", ""),
-    "fresh": ("114", "28", "10", "2", ""),
-    "band": ("244", "245", "7", "0", ""),
+    "repeat": ("95", "180", "3", "3", ""),
+    "touching": ("223", "94", "15", "0", ""),
+    "fresh": ("141", "92", "13", "5", ""),
+    "held": ("141", "92", "13", "5", "bold"),
+    "pinned": ("109", "66", "6", "4", ""),
+    "confidence": ("244", "245", "7", "0", ""),
+    "prediction": ("244", "245", "7", "0", ""),
+    "column": ("240", "249", "6", "4", ""),
+    "series0": ("75", "26", "14", "4", ""),
+    "series1": ("186", "100", "11", "3", ""),
+    "series2": ("218", "162", "13", "5", ""),
+    "series3": ("250", "242", "15", "0", ""),
     "baseline": ("111", "25", "14", "4", ""),
     "better": ("114", "28", "10", "2", "bold"),
     "worse": ("210", "160", "9", "1", ""),
     "warning": ("222", "130", "11", "5", "bold"),
     "error": ("bold 210", "bold 160", "bold 9", "bold 1", "bold"),
     "heat0": ("252 on 52", "235 on 217", "7 on 1", "15 on 1", ""),
-    "heat1": ("252 on 94", "235 on 223", "7 on 1", "15 on 1", ""),
+    "heat1": ("252 on 95", "235 on 224", "7 on 1", "15 on 1", ""),
     "heat2": ("252 on 238", "235 on 254", "7 on 0", "0 on 15", ""),
-    "heat3": ("252 on 23", "235 on 152", "7 on 4", "0 on 6", ""),
+    "heat3": ("252 on 60", "235 on 153", "7 on 4", "0 on 6", ""),
     "heat4": ("252 on 25", "235 on 117", "0 on 2", "0 on 2", ""),
 }
 
+# Backgrounds: (dark 256, light 256, dark 16, light 16).
+_SHADES = {
+    "truth": (23, 159, 4, 14),
+    "confidence": (240, 251, 4, 14),
+    "prediction": (236, 254, 8, 7),
+    "column": (237, 254, 8, 7),
+    "bar": (236, 255, 0, 15),
+}
 _COLUMNS = {(256, True): 0, (256, False): 1, (16, True): 2, (16, False): 3, (0, True): 4, (0, False): 4}
 
 
@@ -46,7 +66,24 @@ def palette(dark: bool, colours: int) -> dict[str, Style]:
     column = _COLUMNS[colours, dark]
     styles = {role: _style(variants[column]) for role, variants in _STYLES.items()}
     styles |= {f"{role}-strong": styles[role] + Style(bold=True) for role in _STYLES if role.startswith("heat")}
-    return {role: styles["text"] + style for role, style in styles.items()}
+    styles = {role: styles["text"] + style for role, style in styles.items()}
+    shades = {shade: Color.from_ansi(numbers[column]) if colours else None for shade, numbers in _SHADES.items()}
+    for shade, colour in {**shades, "": styles["text"].bgcolor}.items():
+        styles[shade_as_ink(shade)] = styles["text"] + Style(color=colour)
+    return _Palette(styles, shades)
+
+
+class _Palette(dict[str, Style]):
+    """It works out a role on a shade when that is first asked for."""
+
+    def __init__(self, styles: dict[str, Style], shades: dict[str, Color | None]) -> None:
+        super().__init__(styles)
+        self._shades = shades
+
+    def __missing__(self, name: str) -> Style:
+        role, shade = name.split(" on ")
+        self[name] = self[role] + Style(bgcolor=self._shades[shade])
+        return self[name]
 
 
 def _style(words: str) -> Style:

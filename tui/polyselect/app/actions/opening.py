@@ -12,10 +12,9 @@ from polyselect.lab.state import Lab
 from polyselect.present.text.spans import said, sentence, with_keys
 
 _WELCOME = (
-    "The points define a true polynomial, and the data is noisy samples of it.",
-    "Move with the arrows and press `space` to add a point; `g` grabs one.",
-    "Press `+` or `-` to fit another degree, then `a` or `b` to let AIC or BIC choose.",
-    "Press `?` for help and guided lessons, or `o` to open data of your own.",
+    "The points define a true curve. The fit sees only noisy samples of it.",
+    "Press `+` or `-` to fit another degree, and `a` or `b` to let AIC or BIC choose.",
+    "New here? `>` starts the guided lessons, and `/` explains the numbers.",
 )
 
 

@@ -20,6 +20,8 @@ def _sketch(session: Session) -> Lab:
         raise InputError("measured data has no points to edit: press o and choose New sketch")
     if lab.hidden:
         raise InputError("the points are hidden until you commit to a degree with enter")
+    if lab.secret:
+        raise InputError("the points are hidden with the truth: T shows them")
     if not view_of(lab).has_cursor:
         raise InputError("points are edited in the Fit view: press 1")
     return lab

@@ -70,7 +70,7 @@ async def summarise(session: Session) -> None:
     lab = session.lab.require_data()
 
     def lines() -> list[Line]:
-        comparison = cached.comparison_of(lab)
+        comparison = cached.comparison_of(lab, every=True)
         return answers_lines(comparison) + [said(note, "warning") for note in notes(comparison.recommended, True)]
 
     session.log.add(await session.tasks.compute("Comparing the criteria", lines), lab)
@@ -80,11 +80,16 @@ async def choose_criterion(session: Session) -> None:
     choices = [Choice(criterion.name, criterion.brief, key) for key, criterion in CRITERIA.items()]
     choices.append(Choice("All", "each one's answer, and how clear it is", ""))
     at = list(CRITERIA).index(session.lab.criterion_in_use())
-    if not (picked := await session.tasks.ask(Picker("Select by", choices, at=at))):
+    if not (
+        picked := await session.tasks.ask(
+            Picker("Compare with" if view_of(session.lab).compares_criteria else "Select by", choices, at=at)
+        )
+    ):
         return
-    if not picked.value:
+    view = view_of(session.lab)
+    if view.compares_criteria:
+        session.change(view.with_criterion(session.lab, picked.value))
+    elif not picked.value:
         await summarise(session)
-    elif view_of(session.lab).compares_criteria:
-        session.change(replace(session.lab, criterion=picked.value))
     else:
         await select(session, picked.value)

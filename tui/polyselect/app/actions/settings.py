@@ -16,7 +16,13 @@ def show_view(session: Session, view: str) -> None:
     if session.lab.hidden and not VIEWS[view].only_the_fit:
         raise InputError("that view would give the answer away: press enter to commit to a degree")
     session.focus()
-    session.change(replace(session.lab, view=view))
+    lab = session.lab
+    if lab.view != view:
+        session.change(replace(lab, view=view, picture=""))
+    elif following := VIEWS[view].next_part(lab, session.room):
+        session.change(replace(lab, picture=following))
+    else:
+        session.say(f"all of the {VIEWS[view].title} view is on show", "dim")
 
 
 def step_degree(session: Session, step: int) -> None:
@@ -25,7 +31,7 @@ def step_degree(session: Session, step: int) -> None:
 
 def reseed(session: Session, step: int) -> None:
     seed = session.lab.require_recipe("drawing new data").seed
-    session.edit(session.lab.with_recipe(seed=(seed + step) % (MAX_SEED + 1)))
+    session.edit(session.lab.with_recipe(seed=(seed + step) % (MAX_SEED + 1)).kept_in_view())
     session.did("reseed")
 
 
@@ -37,6 +43,8 @@ def validate(session: Session) -> None:
 
 
 def stop_validating(session: Session) -> None:
+    if session.lab.validation is None:
+        raise InputError("there are no test samples to put away: v draws them")
     session.change(replace(session.lab, validation=None))
 
 
@@ -62,9 +70,9 @@ def switch_sweep(session: Session) -> None:
 def zoom(session: Session, factor: float) -> None:
     grid, (column, row) = session.grid, session.cursor_cell
     window = session.lab.window.zoomed(factor, grid.x(column), grid.y(row))
-    if session.lab.recipe and window.right - window.left >= 1:
-        window = window._replace(left=0.0, right=1.0)  # the truth lives there, so only y zooms out further
-    session.change(replace(session.lab, window=window))
+    if session.lab.recipe and 0.99 < window.right - window.left < 1.5:
+        window = window._replace(left=0.0, right=1.0)  # the samples' range is a stop on the way in and out
+    session.change(replace(session.lab, window=window, zoomed=True))
 
 
 def refit(session: Session) -> None:

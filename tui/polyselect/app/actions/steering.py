@@ -29,8 +29,8 @@ def space(session: Session) -> None:
 
 
 def enter(session: Session) -> None:
-    if not session.offer(lambda mode: mode.confirm()):
-        _choose_in_view(session)
+    if not (session.offer(lambda mode: mode.confirm()) or _choose_in_view(session)):
+        session.say("enter has nothing to finish here", "dim")
 
 
 def _choose_in_view(session: Session) -> bool:
@@ -54,7 +54,7 @@ def escape(session: Session) -> bool:
 
 def step_lesson(session: Session, step: int) -> None:
     if not session.offer(lambda mode: mode.step(step)):
-        raise InputError("no lesson is open: press ? and then L")
+        raise InputError("no lesson is open: > starts one")
 
 
 def click(session: Session, picture: Picture, column: int, row: int, deletes: bool) -> None:
@@ -71,7 +71,7 @@ def click(session: Session, picture: Picture, column: int, row: int, deletes: bo
     session.cursor_cell = column - margin, row
     if deletes:
         points.delete(session)
-    elif lab.recipe and not lab.hidden:
+    elif lab.recipe and not lab.secret:
         points.place_and_grab(session)
 
 

@@ -24,6 +24,15 @@ def start_game(session: Session) -> None:
     Game(session)
 
 
+def go_on(session: Session) -> object:
+    return session.offer(lambda mode: mode.step(1)) or _start_next(session)
+
+
+async def _start_next(session: Session) -> None:
+    choices, suggested = await session.tasks.compute("Listing", _listing)
+    session.perform(choices[suggested].value)
+
+
 async def choose_lesson(session: Session) -> None:
     choices, suggested = await session.tasks.compute("Listing", _listing)
     if picked := await session.tasks.ask(Picker("Lessons", choices, "`enter` Start", suggested)):

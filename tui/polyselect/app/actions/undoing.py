@@ -5,7 +5,8 @@ from __future__ import annotations
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
 from polyselect.lab.history import History
-from polyselect.present.text.subjects import subject_text
+from polyselect.present.text.spans import plain, without_truth
+from polyselect.present.text.subjects import subject_line
 
 
 def undo(session: Session) -> None:
@@ -24,4 +25,5 @@ def redo(session: Session) -> None:
 def _travel(session: Session, history: History, how: str) -> None:
     session.offer(lambda mode: mode.press())  # drops a grabbed point
     session.restore(history)
-    session.say(f"{how}; now {subject_text(session.lab)}")
+    subject = subject_line(session.lab, "text")
+    session.say(f"{how}; now {plain(without_truth(subject) if session.lab.secret else subject)}")

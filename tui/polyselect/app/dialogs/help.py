@@ -14,17 +14,30 @@ from polyselect.present.text.glossary import glossary
 from polyselect.present.text.spans import Line, said, with_keys, wrapped
 
 _INTRO = (
-    "Points define a true polynomial, and the data is noisy samples of it. Fit any degree, then see whether AIC and "
-    "BIC can find the true one. Your work is saved as you go. New here? Press `L` for guided lessons. What each "
-    "number means is explained after the keys."
+    "The points define a true polynomial, and the samples are drawn from it with noise. Fit any degree, then see "
+    "whether AIC and BIC find the true one. Your work is saved as you go."
 )
+_FIRST_KEYS = {
+    "arrows": "Move the cursor",
+    "space": "Place a point",
+    "g  x": "Grab or delete the nearest point",
+    "tab": "Change the noise, n or the seed",
+    "+  -": "Fit a higher or a lower degree",
+    "a  b": "Let AIC or BIC choose the degree",
+    "v": "Test the fit on new samples",
+    "1 to 5": "Show a view; press again for its next picture",
+    "F": "Give the plot the whole screen",
+    "/": "Explain the numbers on the screen",
+    "u": "Undo",
+    ">": "Start the next guided lesson",
+}
 _MOVING = {
     "arrows": "Move the cursor (also h j k l; H J K L go farther)",
     "mouse": "Click to place, drag to move, right-click to delete",
     "enter": "Finish: leave a field, skip ahead, drop a point",
     "esc": "Back out: stop a run, cancel, put a point back",
 }
-_LABEL = 13
+_LABEL = 16
 
 Section = list[tuple[str, str]]  # labels, each with its text
 
@@ -36,6 +49,7 @@ class Help(Dialog[Literal["lessons", "game"]]):
     def __init__(self, keys: dict[str, Section]) -> None:
         super().__init__("Help", "`arrows` Scroll  `L` Lessons  `G` Guess the degree  `esc` Close")
         self._sections = {
+            "The keys that the lab needs": list(_FIRST_KEYS.items()),
             "Getting around": list(_MOVING.items()),
             **keys,
             "What the numbers mean": list(glossary().items()),
@@ -44,7 +58,9 @@ class Help(Dialog[Literal["lessons", "game"]]):
     def body(self) -> Iterable[Widget]:
         width = self.inner_width - 2
         lines: list[Line] = wrapped(with_keys(_INTRO), width)
-        for title, entries in self._sections.items():
+        for index, (title, entries) in enumerate(self._sections.items()):
+            if index == 1:
+                lines += [[], said("Scroll down for every key, and what each number means.", "dim"), *[[]] * 2]
             lines += [[], said(title, "title")]
             for label, text in entries:
                 lines += wrapped([(label.ljust(_LABEL), "key"), (text, "text")], width, _LABEL)
@@ -55,3 +71,18 @@ class Help(Dialog[Literal["lessons", "game"]]):
 
     def action_game(self) -> None:
         self.answer("game")
+
+
+class Explanations(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("q,slash,enter", "close")]
+    BOX_CLASSES = "page"
+
+    def __init__(self, entries: Section) -> None:
+        super().__init__("The numbers on the screen", "`arrows` Scroll  `esc` Close")
+        self._entries = entries
+
+    def body(self) -> Iterable[Widget]:
+        lines: list[Line] = []
+        for heading, text in self._entries:
+            lines += wrapped([(heading, "key"), (f"  {text}", "text")], self.inner_width - 2, 4)
+        yield Page(Static(self.styled(*lines)))

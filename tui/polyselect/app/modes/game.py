@@ -13,10 +13,10 @@ from polyselect.present.views.view import DEGREE_HINT, Hint
 
 _NAMES = {STUDENT: "You"} | {key: CRITERIA[key].name for key in CLASSIC}
 _TASK = (
-    "The truth is hidden. Try degrees with `+` and `-`, look at the residuals (`2`) or validate (`v`), then press "
+    "The truth is hidden. Try degrees with `+` and `-`, look at the residuals (`2`) or test (`v`), then press "
     "`enter` to commit to the degree shown."
 )
-_GUESSING_HINTS = DEGREE_HINT, Hint("v", "Validate"), Hint("2", "Residuals"), Hint("enter", "Commit")
+_GUESSING_HINTS = DEGREE_HINT, Hint("v", "Test"), Hint("2", "Residuals"), Hint("enter", "Commit")
 
 
 class Game(Guide):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from dataclasses import replace
 
+from polyselect.app.log import Kind
 from polyselect.app.mode import Mode
 from polyselect.app.session import Session
 from polyselect.core.selection.choosing import Selection
@@ -26,9 +27,11 @@ class Run(Mode):
     moves_lab = True
 
     def __init__(self, session: Session, selection: Selection, remarks: list[Line]) -> None:
-        self._session, self._selection, self._remarks, self._lab = session, selection, remarks, session.lab
+        self._session, self._selection, self._lab = session, selection, session.lab
         self._lines = step_lines(selection)
         self._shown, self._degree = 0, session.lab.degree
+        self._verdict = closing_lines(selection) + remarks
+        session.log.begin_trace(self._lines, self._verdict, self._lab)
         session.modes.append(self)
         self._step()
 
@@ -48,16 +51,17 @@ class Run(Mode):
         return True
 
     def wind_up(self) -> None:
-        self._end(self._lines[self._shown :] + closing_lines(self._selection) + self._remarks)
+        self._session.log.add(self._lines[self._shown :], self._lab, Kind.STEP)
+        self._end(self._verdict, Kind.VERDICT)
         self._show(self._selection.degree)
         self._session.did(self._selection.criterion)
 
     def _stop(self, why: str) -> None:
-        self._end([said(f"{self._selection.rule.name} {why}", "dim")])
+        self._end([said(f"{self._selection.rule.name} {why}", "dim")], Kind.REMARK)
 
-    def _end(self, lines: list[Line]) -> None:
+    def _end(self, lines: list[Line], kind: Kind) -> None:
         self._session.modes.remove(self)
-        self._session.log.add(lines, self._lab)
+        self._session.log.add(lines, self._lab, kind)
 
     def _step(self) -> None:
         if self not in self._session.modes:
@@ -65,7 +69,7 @@ class Run(Mode):
         if self._shown == len(self._lines):
             self.wind_up()
             return
-        self._session.log.add([self._lines[self._shown]], self._lab)
+        self._session.log.add([self._lines[self._shown]], self._lab, Kind.STEP)
         self._show(self._shown)
         self._shown += 1
         asyncio.get_running_loop().call_later(min(PAUSE, _LONGEST_RUN / len(self._lines)), self._step)

@@ -9,11 +9,11 @@ from textual import events
 from textual.message import Message
 
 from polyselect.app.widgets.panel import Panel
-from polyselect.present.text.frames import rule, walled
-from polyselect.present.text.spans import Line
+from polyselect.present.text.spans import Line, indented, spread
 from polyselect.present.views.view import Picture, Room
 
 _RIGHT_BUTTON = 3
+_EMPTY = " ▂▄▆░·"
 
 
 class Pointer(NamedTuple):
@@ -39,30 +39,23 @@ class Canvas(Panel, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self._walled: tuple[object, list[Line]] = (None, [])  # kept, so that moving the cursor redraws two lines
         self._dragging = False
 
-    def draw(
-        self, picture: Picture, room: Room, active: bool, pointer: Pointer | None, readout: Line, status: Line
-    ) -> None:
-        width, role = room.width + 2, "focus" if active else "border"
-        if self._walled[0] != (key := (picture, room, role)):
-            rows = (picture.lines + [[]] * room.height)[: room.height]
-            self._walled = key, [walled(line, width, role) for line in rows]
-        lines = list(self._walled[1])
-        if pointer and active:
-            lines[pointer.row] = _with_pointer(lines[pointer.row], 1 + pointer.column, pointer.role)
-        left, right = (readout, status) if readout else (status, readout)
-        self.show([rule(picture.title, [], width, role, "╭╮"), *lines, rule(left, right, width, role, "╰╯")], width)
+    def draw(self, picture: Picture, room: Room, pointer: Pointer | None, status: Line) -> None:
+        lines = (picture.lines + [[]] * room.height)[: room.height]
+        if pointer:
+            lines[pointer.row] = _with_pointer(lines[pointer.row], pointer.column, pointer.role)
+        title = indented(picture.title)
+        self.show([spread(title, indented([*status, (" ", "text")]), room.width), *lines], room.width)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._dragging = event.button != _RIGHT_BUTTON
         self.capture_mouse(self._dragging)
-        self.post_message(self.Pressed(event.x - 1, event.y - 1, deletes=not self._dragging))
+        self.post_message(self.Pressed(event.x, event.y - 1, deletes=not self._dragging))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._dragging:
-            self.post_message(self.Dragged(event.x - 1, event.y - 1))
+            self.post_message(self.Dragged(event.x, event.y - 1))
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
@@ -77,7 +70,11 @@ def _with_pointer(line: Line, column: int, role: str) -> Line:
     """Plots hold only narrow characters."""
     for index, (text, own_role) in enumerate(line):
         if column < len(text):
-            cut = [(text[:column], own_role), (text[column].strip() or "+", role), (text[column + 1 :], own_role)]
+            cut = [
+                (text[:column], own_role),
+                ("+" if text[column] in _EMPTY else text[column], role),
+                (text[column + 1 :], own_role),
+            ]
             return [*line[:index], *cut, *line[index + 1 :]]
         column -= len(text)
     return line

@@ -9,16 +9,16 @@ from textual.binding import BindingType
 from textual.message import Message
 
 from polyselect.app.log import MAX_ENTRIES, Log
+from polyselect.app.log_layout import latest_rows, rows_of, trace_rows
 from polyselect.app.widgets.panel import Panel
 from polyselect.lab.state import Lab
 from polyselect.present.text.frames import rule
-from polyselect.present.text.spans import Line, indented, said, wrapped
+from polyselect.present.text.spans import Line, restyled, said, without_truth
 
 
 class _Row(NamedTuple):
     line: Line
-    heading: str
-    entry: int  # counted from the first ever
+    heading: Line
 
 
 class LogPanel(Panel, can_focus=True):
@@ -37,7 +37,7 @@ class LogPanel(Panel, can_focus=True):
         super().__init__()
         self._rows: deque[_Row] = deque(maxlen=2 * MAX_ENTRIES)
         self._wrapped = 0  # entries so far
-        self._width, self._page = 80, 6
+        self._wrapping, self._page = (80, False), 6
         self._back = 0  # rows scrolled up from the end
 
     def action_move(self, rows: int) -> None:
@@ -54,32 +54,49 @@ class LogPanel(Panel, can_focus=True):
         self.action_move(2)
 
     def draw(self, log: Log, lab: Lab, reading: bool, width: int, height: int) -> None:
-        self._wrap(log, width, reading)
-        if not height:
-            self.show([], width)
-            return
-        self._page = height - 1
+        self._wrap(log, width, reading, lab.secret)
+        self._page = max(1, height - 1)
         self._back = max(0, min(self._back, len(self._rows) - self._page))
+        if not height:
+            lines = []
+        elif self._back or reading:
+            lines = self._scrolled(lab, reading, width)
+        else:
+            lines = _live(log, lab, width, height)
+        self.show([*lines, *[[]] * height][:height], width)
+
+    @property
+    def scrolled(self) -> bool:
+        return self._back > 0
+
+    def _scrolled(self, lab: Lab, reading: bool, width: int) -> list[Line]:
         end = len(self._rows) - self._back
         visible = [self._rows[index] for index in range(max(0, end - self._page), end)]
-        if not (self._back or reading):
-            visible = [row for row in visible if row.entry >= log.page_start]
-        title, heading = said("Log", "title"), visible[0].heading if visible else ""
-        if heading and (self._back or heading != log.heading_for(lab)):
-            title += said(f"  {heading}", "dim")
-        remark = (
-            said(f"{self._back} more below", "warning") if self._back else said(f"search {lab.search_in_use}", "dim")
-        )
-        top = rule(title, remark, width, "focus" if reading else "border")
-        self.show([top, *(row.line for row in visible), *[[]] * (self._page - len(visible))], width)
+        heading = visible[0].heading if visible else []
+        title = [("Log  ", "title"), *restyled(without_truth(heading) if lab.secret else heading, "dim")]
+        remark = said(f"{self._back} more below", "warning") if self._back else []
+        return [rule(title, remark, width, "focus" if reading else "border"), *(row.line for row in visible)]
 
-    def _wrap(self, log: Log, width: int, reading: bool) -> None:
-        if width != self._width:
-            self._width, self._back, self._wrapped = width, 0, 0
+    def _wrap(self, log: Log, width: int, reading: bool, secret: bool) -> None:
+        if (width, secret) != self._wrapping:
+            self._wrapping, self._back, self._wrapped = (width, secret), 0, 0
             self._rows.clear()
         for number in range(max(self._wrapped, log.added - len(log.entries)), log.added):
-            line, heading = log.entries[number - log.added]
-            rows = wrapped(line, width - 2, 2)
-            self._rows.extend(_Row(indented(row), heading, number) for row in rows)
+            line, heading, _ = log.entries[number - log.added]
+            rows = rows_of(line, width, secret)
+            self._rows.extend(_Row(row, heading) for row in rows)
             self._back = self._back + len(rows) if reading and self._back else 0  # a reader keeps their place
         self._wrapped = log.added
+
+
+def _live(log: Log, lab: Lab, width: int, height: int) -> list[Line]:
+    """A trace stays in view, with as much of what came after it as there is room for."""
+    if log.trace:
+        trace = trace_rows(log, width, height, lab.secret)
+        later = latest_rows(log.since(log.trace_start + len(log.trace))[-height:], width, lab.secret)
+        return trace + (later[len(trace) - height :] if len(trace) < height else [])
+    entries = log.since(max(log.page_start, log.added - 2 * height))
+    rows = latest_rows(entries, width, lab.secret)[-height:]
+    if entries and entries[-1].heading not in ([], log.heading_for(lab)):  # they are about data that is gone
+        return [restyled(row, "dim") for row in rows]
+    return rows

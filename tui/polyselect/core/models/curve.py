@@ -20,7 +20,7 @@ class Curve(ABC):
         self.data, self.n = data, data.n
         self.degree = data.checked_degree(degree)
         self.ladder = data.ladder(self.degree)
-        self._newton = self.ladder.coefficients(self.degree)
+        self.newton = self.ladder.coefficients(self.degree)
 
     def __call__(self, x: ArrayLike) -> Any:
         values = np.asarray(x)
@@ -32,7 +32,7 @@ class Curve(ABC):
         flat = x.ravel()
         values = np.empty(len(flat))
         for rows in blocks(len(flat), 8 * BLOCK):
-            values[rows] = self.ladder.basis.combine(self._newton, flat[rows])
+            values[rows] = self.ladder.basis.combine(self.newton, flat[rows])
         return values.reshape(x.shape)
 
     @abstractmethod

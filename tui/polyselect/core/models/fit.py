@@ -78,6 +78,11 @@ class Fit(Curve):
         return BEYOND_FLOATS if statistic == "coefficients" or self.freedom else NO_RESIDUALS
 
     @property
+    def parameters(self) -> int:
+        """As the criteria count them."""
+        return int(self._candidates.parameters[-1])
+
+    @property
     def log_likelihood(self) -> float | None:
         return finite(-self._candidates.deviance()[-1] / 2)
 

@@ -37,11 +37,16 @@ class Comparison:
 
 
 def compare(
-    data: Data, criterion: str | None = None, search: str | None = None, max_degree: int | None = None
+    data: Data,
+    criterion: str | None = None,
+    search: str | None = None,
+    max_degree: int | None = None,
+    keys: tuple[str, ...] = (),
 ) -> Comparison:
-    """Select by every criterion. The recommended degree is the answer of `criterion`, or of the default one."""
+    """Select by the criteria of `keys`, or by all. The answer of `criterion`, or of the default, is recommended."""
     recommended = select(data, criterion, search, max_degree)
     selections = {
-        key: recommended if key == recommended.criterion else select(data, key, search, max_degree) for key in CRITERIA
+        key: recommended if key == recommended.criterion else select(data, key, search, max_degree)
+        for key in keys or tuple(CRITERIA)
     }
     return Comparison(recommended, selections, lack_of_fit(recommended.fitted, recommended.degree))

@@ -34,7 +34,6 @@ class Needs(Enum):
 class Criterion:
     key: str
     name: str
-    letter: str  # marks its answer in a plot
     brief: str
     meaning: str
     scores: Callable[[Candidates], Floats]  # lower is better; nan where undefined

@@ -9,7 +9,6 @@ from polyselect.core.selection.criterion import Criterion, Needs, Scale
 AIC = Criterion(
     key="aic",
     name="AIC",
-    letter="A",
     brief="2 for each parameter",
     meaning="Akaike's criterion: the misfit plus 2 for each parameter. It aims at good predictions, and now and then "
     "accepts a degree too many.",
@@ -20,7 +19,6 @@ AIC = Criterion(
 BIC = Criterion(
     key="bic",
     name="BIC",
-    letter="B",
     brief="ln n for each parameter",
     meaning="The Bayesian criterion: the misfit plus ln n for each parameter. Stricter than AIC from n = 8 up, it "
     "finds the true degree given enough data.",
@@ -31,17 +29,15 @@ BIC = Criterion(
 AICC = Criterion(
     key="aicc",
     name="AICc",
-    letter="C",
-    brief="AIC corrected for few points",
-    meaning="AIC with an extra charge for estimating the noise from few points. With known noise it equals AIC.",
+    brief="AIC corrected for few samples",
+    meaning="AIC with an extra charge for estimating the noise from few samples. With known noise it equals AIC.",
     scores=Candidates.aicc,
 )
 LOO = Criterion(
     key="loo",
     name="LOO",
-    letter="L",
-    brief="predicts each point from the others",
-    meaning="Leave-one-out: the mean squared error in predicting each point from all the others.",
+    brief="predicts each sample from the others",
+    meaning="Leave-one-out: the mean squared error in predicting each sample from all the others.",
     scores=lambda candidates: candidates.loo_mse(),
     scale=Scale.ERROR,
     needs=Needs.RESIDUALS,
@@ -50,7 +46,6 @@ LOO = Criterion(
 F_TEST = Criterion(
     key="f",
     name="F-test",
-    letter="F",
     brief="tests each degree against the one below",
     meaning="The chance p that noise alone would improve on the degree below this much. BETTER means p < 0.05, "
     "divided among the steps when the search is all.",
@@ -62,7 +57,6 @@ F_TEST = Criterion(
 RISK = Criterion(
     key="risk",
     name="Risk",
-    letter="R",
     brief="the advice: judges the noise and the whole x range",
     meaning="The expected squared error on a new sample anywhere in the x range, after judging the kind of noise. "
     "The others look only at the samples' own x, so they cannot see a curve swing between them.",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial import legendre
 
 from polyselect.core.checks import MAX_DEGREE, InputError, whole
 from polyselect.core.data.noise import NOISE_KINDS, PLAIN
@@ -43,9 +44,14 @@ class Repeats:
     count: int
     degrees: list[ErrorParts]
     _fits: list[_Fit]
+    _averages: Floats  # by degree, the Legendre coefficients on [0, 1] of the average fit
 
     def __repr__(self) -> str:
         return f"<Repeats: degrees 0 to {len(self.degrees) - 1} on {self.count} data sets>"
+
+    def average(self, degree: int, x: Floats) -> Floats:
+        """The average fit of `degree`, whose distance from the truth is the bias."""
+        return np.asarray(legendre.legval(2 * np.asarray(x, float) - 1, self._averages[degree, : degree + 1]))
 
     def curves(self, degree: int, x: Floats) -> list[Floats]:
         """The first few fits of `degree`, evaluated at `x`."""
@@ -102,7 +108,11 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
         ErrorParts(degree, finite(bias), finite(spread), floor, finite(total), finite(median), bool(wild))
         for degree, (bias, spread, total, median, wild) in enumerate(columns)
     ]
-    return Repeats(count, parts, fits)
+    with np.errstate(over="ignore", invalid="ignore"):
+        averages = (
+            ((mean_miss + target) * weights) @ legendre.legvander(2 * grid - 1, top) * (2 * np.arange(top + 1) + 1)
+        )
+    return Repeats(count, parts, fits, averages)
 
 
 def fresh_errors(data: Data, top: int) -> Floats:

@@ -10,17 +10,17 @@ import numpy as np
 
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
 from polyselect.lab.window import Window
-from polyselect.present.plot.grid import Grid, Ticks, ticks, whole_ticks
+from polyselect.present.plot.grid import Grid, Ticks, on_rows, ticks, ticks_every, whole_ticks
 
-DENSE = 400  # with more dots than this, curves go on top of them
-
+DENSE = 150  # with more dots than this, each is drawn small, and curves cover them
 Path = list[tuple[float, float]]
+_AXIS_LINE_FROM = 22  # rows
 
 
 class Curves(NamedTuple):
     label: str
     role: str
-    stroke: str  # "solid", "dashed" or "dotted"
+    stroke: str  # "solid", "dashed", "dotted", or "faint" for a crowd that lies behind the others
     values: Callable[[Floats], list[Floats]]
 
 
@@ -31,53 +31,85 @@ class Dots(NamedTuple):
     y: Floats
 
 
+class Ribbon(NamedTuple):
+    """A broad curve behind the rest, which can be followed where another lies on it."""
+
+    label: str
+    role: str
+    values: Callable[[Floats], Floats]
+
+
+class Area(NamedTuple):
+    label: str
+    role: str
+    edges: Callable[[Floats], tuple[Floats, Floats]]  # the lower and the upper
+
+
 class Mark(NamedTuple):
-    letter: str
+    text: str
     role: str
     x: float
     y: float
 
 
+Layer = Curves | Dots | Ribbon | Area
+
+
+class Placement(NamedTuple):
+    grid: Grid
+    margin: int  # columns to the left of the grid
+    y_ticks: Ticks
+
+
 class Chart(NamedTuple):
     window: Window
-    layers: tuple[Curves | Dots, ...]  # in the order of the legend
+    layers: tuple[Layer, ...]  # in the order of the legend
     x_name: str = "x"
     y_name: str = "y"
     clock: str = ""
-    y_marks: Ticks | None = None
+    y_label: Callable[[int], str] | None = None  # for an axis that is labelled at whole numbers
     marks: tuple[Mark, ...] = ()
-    whole_x: bool = False
+    x_label: Callable[[int], str] | None = None
+    chosen_x: float | None = None  # is shaded from top to bottom
 
     def x_ticks(self, most: int) -> Ticks:
-        if self.whole_x:
-            return whole_ticks(*self.window[:2], 2 * most)
+        if self.x_label:
+            return tuple((at, self.x_label(int(at))) for at, _ in whole_ticks(*self.window[:2], 2 * most))
         return ticks(*self.window[:2], most, self.clock)
 
     def y_ticks(self, most: int) -> Ticks:
-        if self.y_marks is None:
-            return ticks(*self.window[2:], most)
-        return tuple(tick for tick in self.y_marks if self.window.bottom <= tick[0] <= self.window.top)
+        return self._labelled((whole_ticks if self.y_label else ticks)(*self.window[2:], most))
 
-    def placed(self, width: int, height: int) -> tuple[Grid, int, Ticks]:
-        """In a terminal: the grid, the columns to its left, and the y ticks. The last line is the x axis."""
-        rows = max(2, height - 1)
-        y_ticks = self.y_ticks(max(4, rows * 2 // 5))
-        margin = min(max([5, *(len(label) for _, label in y_ticks)]) + 1, max(1, width - 4))
-        return Grid(self.window, max(2, width - margin), rows), margin, y_ticks
+    def _labelled(self, marks: Ticks) -> Ticks:
+        return tuple((at, self.y_label(round(at))) for at, _ in marks) if self.y_label else marks
 
-    def back_to_front(self) -> list[Curves | Dots]:
-        def height(layer: Curves | Dots) -> int:
-            if isinstance(layer, Curves):
-                return 2 if layer.stroke == "solid" else 1
-            if len(layer.x) > DENSE:
-                return 0
-            return 4 if layer.role in ("points", "outlier") else 3
+    def placed(self, width: int, height: int) -> Placement:
+        """In a terminal. Below the grid come the x labels, and in a tall plot an axis line too."""
+        rows = max(2, height - (2 if height >= _AXIS_LINE_FROM else 1))
+        bottom, top, step = on_rows(self.window.bottom, self.window.top, rows, whole=bool(self.y_label))
+        y_ticks = self._labelled(ticks_every(step, bottom, top))
+        margin = min(max([4, *(len(label) for _, label in y_ticks)]) + 1, max(1, width - 4))
+        return Placement(
+            Grid(self.window._replace(bottom=bottom, top=top), max(2, width - margin), rows), margin, y_ticks
+        )
 
-        return sorted(self.layers, key=height)
+    def back_to_front(self) -> list[Layer]:
+        last_first = self.layers[::-1]  # of two alike, the one named first is in front
+        return sorted(last_first, key=_height)
 
 
-def by_degree(label: str, role: str, stroke: str, values: Floats) -> Curves:
-    return Curves(label, role, stroke, lambda x: [np.interp(x, np.arange(len(values)), values, np.nan, np.nan)])
+def _height(layer: Layer) -> int:
+    if isinstance(layer, Area | Ribbon):
+        return 0
+    if isinstance(layer, Curves):
+        return {"faint": 1, "solid": 5}.get(layer.stroke, 2)
+    return {"fresh": 3, "data": 4}.get(layer.role, 6)
+
+
+def through(label: str, role: str, stroke: str, values: Floats, at: Floats | None = None) -> Curves:
+    """Straight lines through the values, which by default are by degree."""
+    knots = np.arange(len(values)) if at is None else at
+    return Curves(label, role, stroke, lambda x: [np.interp(x, knots, values, np.nan, np.nan)])
 
 
 def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Path]:
@@ -107,13 +139,14 @@ def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Path]:
             yield path
 
 
-def counts(dots: Dots, grid: Grid) -> Ints:
-    """How many dots fall in each cell."""
-    total = np.zeros(grid.rows * grid.columns, np.intp)
+def counts(dots: Dots, grid: Grid, across: int = 1, down: int = 1) -> Ints:
+    """How many dots fall in each part of each cell."""
+    rows, columns = down * grid.rows, across * grid.columns
+    total = np.zeros(rows * columns, np.intp)
     for part in blocks(len(dots.x), 8 * BLOCK):
         with np.errstate(all="ignore"):
-            column, row = grid.column(dots.x[part]) + 0.5, grid.row(dots.y[part]) + 0.5
-        inside = (column >= 0) & (column < grid.columns) & (row >= 0) & (row < grid.rows)
-        cells = row[inside].astype(np.intp) * grid.columns + column[inside].astype(np.intp)
+            column, row = across * (grid.column(dots.x[part]) + 0.5), down * (grid.row(dots.y[part]) + 0.5)
+        inside = (column >= 0) & (column < columns) & (row >= 0) & (row < rows)
+        cells = row[inside].astype(np.intp) * columns + column[inside].astype(np.intp)
         total += np.bincount(cells, minlength=len(total))
-    return total.reshape(grid.rows, grid.columns)
+    return total.reshape(rows, columns)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from polyselect.core.data.clock import DAY, date_text
@@ -10,6 +11,8 @@ from polyselect.lab.window import Window
 from polyselect.present.text.numbers import round_numbers
 
 Ticks = tuple[tuple[float, str], ...]
+# Steps between y labels. Each has the share of the height that is worth giving up for a rounder one.
+_STEPS = {0.5: 0.0, 1: 0.0, 2: 0.0, 2.5: 0.02, 3: 0.06, 4: 0.04, 5: 0.0, 10: 0.0, 20: 0.0}
 
 
 class Grid(NamedTuple):
@@ -56,7 +59,34 @@ def ticks(low: float, high: float, most: int, clock: str = "") -> Ticks:
         days = [(at * unit, date_text(at * unit, clock)) for at, _ in marks]
         shows_time = clock == "seconds" and unit != DAY
         return tuple((at, text[-8:] if shows_time else text[:10]) for at, text in days)
-    step = _step((high - low) / max(most, 2), (1, 2, 2.5, 5, 10))
+    return ticks_every(_step((high - low) / max(most, 2), (1, 2, 2.5, 5, 10)), low, high)
+
+
+@lru_cache(maxsize=16)
+def on_rows(low: float, high: float, rows: int, whole: bool) -> tuple[float, float, float]:
+    """The tightest range around these whose round numbers fall on rows, evenly: its ends, and the step."""
+    power = 10.0 ** math.floor(math.log10((high - low) / 3))
+    choices = []
+    for multiple, blemish in _STEPS.items():
+        step = multiple * power
+        if whole and (step < 1 or step % 1):
+            continue
+        for apart in range(2, max(3, rows)):
+            height = step / apart
+            first, last = math.floor(low / height + 0.4), math.ceil(high / height - 0.4)  # the end rows reach further
+            if last - first < rows:
+                first -= (rows - 1 - (last - first)) // 2
+                count = rows / apart
+                clutter = 0.1 * abs(math.log(count / (1.2 * math.sqrt(rows)))) + max(0, 3 - count) * (
+                    0.1 if whole else 1
+                )
+                choices.append(
+                    (math.log(height) + blemish + clutter, first * height, (first + rows - 1) * height, step)
+                )
+    return min(choices)[1:] if choices else (low, high, max(power * 10, whole))
+
+
+def ticks_every(step: float, low: float, high: float) -> Ticks:
     marks_at = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     size = max(abs(low), abs(high))
     digits = min(15, 2 + math.floor(math.log10(size)) - math.floor(math.log10(step)))

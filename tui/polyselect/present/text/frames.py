@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from polyselect.present.text.spans import Line, length, sized, spread
+from polyselect.present.text.spans import Line, length, spread
 
 
 def rule(left: Line, right: Line, width: int, role: str, ends: str = "──") -> Line:
@@ -14,7 +14,3 @@ def rule(left: Line, right: Line, width: int, role: str, ends: str = "──") -
     if length(left) + length(right) + 6 > width and left:
         right = []
     return [(ends[0], role), *spread(spaced(left), spaced(right), width - 2, ("─", role)), (ends[1], role)]
-
-
-def walled(line: Line, width: int, role: str) -> Line:
-    return [("│", role), *sized(line, width - 2), ("│", role)]

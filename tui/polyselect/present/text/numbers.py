@@ -20,6 +20,15 @@ def short(value: float | None, digits: int = 3) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.{digits}g}")
 
 
+def four_digits(value: float | None) -> str:
+    """For the panels."""
+    if value is not None and 1e4 <= abs(value) < 1e6:
+        return f"{float(f'{value:.4g}'):.0f}"
+    if value and 1e-4 <= abs(value) < 1e4:
+        return f"{value:#.4g}".removesuffix(".")
+    return short(value, 4)
+
+
 def exact(value: float) -> str:
     """The shortest text that reads back as the same float."""
     return repr(float(value)).removesuffix(".0")

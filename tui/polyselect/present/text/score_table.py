@@ -32,7 +32,7 @@ def _columns_of(comparison: Comparison, key: str, with_scores: bool) -> dict[str
     rule, scores = comparison.selections[key].rule, comparison.selections[key].scores
     name = rule.name
     if rule.scale is Scale.P_VALUE:
-        return {f"{rule.letter} p": [short(p, 1 if p < 0.01 else 2) for p in scores]}
+        return {f"{name[0]} p": [short(p, 1 if p < 0.01 else 2) for p in scores]}
     if rule.scale is Scale.ERROR:
         return {name: [short(error, 5 if with_scores else 3) for error in scores]}
     behind = [_fixed(d, 1 if d < 99.95 else 0, 1e4) for d in comparison.differences(key)]

@@ -11,8 +11,8 @@ from polyselect.present.text.spans import Line, columns, heads, said
 UNSTABLE = "? rare wild fits drive this mean: see the median"
 
 
-def odds_text(odds: Odds) -> str:
-    return "  ".join(f"{CRITERIA[key].name} {percent(chance)}" for key, chance in odds.chances.items())
+def odds_text(odds: Odds, mark: str = "") -> str:
+    return "  ".join(f"{CRITERIA[key].name} {mark}{percent(chance)}" for key, chance in odds.chances.items())
 
 
 def odds_line(odds: Odds) -> Line:

@@ -130,3 +130,16 @@ def indented(line: Line, cells: int = 1) -> Line:
 
 def labelled(label: str, value: str) -> Line:
     return [(f"{label}: ", "dim"), (value, "text")]
+
+
+def on_shade(role: str, shade: str) -> str:
+    """A role with a plot's shade behind it."""
+    return f"{role} on {shade}" if shade else role
+
+
+def shade_as_ink(shade: str) -> str:
+    return f"{shade or 'paper'}-shade"
+
+
+def without_truth(line: Line) -> Line:
+    return [(text, role) for text, role in line if role != "truth"]

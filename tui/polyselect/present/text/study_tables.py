@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+
+import numpy as np
 
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.simulation.studies import Cell, Study
@@ -11,47 +13,66 @@ from polyselect.present.text.spans import Line, said
 
 STUDY_KEY = "% too low / RIGHT / too high"
 HEAT_LEVELS = 5
+MARGIN = 6
 
 
-def heat_map(
-    study: Study, criterion: str, noise: float | None = None, chosen: tuple[int, int] | None = None, pad: int = 0
-) -> list[Line]:
-    """Rows are n. Columns are noise levels, or at one `noise` the scales of a sweep."""
+def _across(study: Study, noise: float | None) -> dict[str, tuple[float, float]]:
+    """Each column's heading, noise and scale: the noise levels, or at one `noise` the scales of a sweep."""
     plan = study.plan
+    if noise is None:
+        return {exact(level): (level, plan.scales[0]) for level in plan.noise}
+    return {f"×{scale:g}": (noise, scale) for scale in plan.scales}
+
+
+def _rows(study: Study, criterion: str, noise: float | None) -> dict[int, list[Cell | None]]:
     cells = {(c.n, c.noise, c.scale): c for c in study.cells if c.criterion == criterion}
-    keys = [(level, plan.scales[0]) for level in plan.noise] if noise is None else [(noise, s) for s in plan.scales]
-    labels = [exact(level) if noise is None else f"×{scale:g}" for level, scale in keys]
-    width = max(*map(len, labels), 8 + 2 * pad)
-    margin = max(6, *(len(str(n)) + 3 for n in plan.n))
-    heading = [(f" {label.center(width)}", "dim") for label in labels]
-    lines = [[(CRITERIA[criterion].name.ljust(margin), "title"), *heading]]
-    for row, n in enumerate(plan.n):
-        line = said(f"n {n}".ljust(margin), "dim")
-        for column, (level, scale) in enumerate(keys):
-            line += [("│", "border"), *_heat_cell(cells.get((n, level, scale)), width, chosen == (column, row))]
-        lines.append(line)
+    return {n: [cells.get((n, *column)) for column in _across(study, noise).values()] for n in study.plan.n}
+
+
+def _heat(cell: Cell) -> str:
+    return f"heat{min(HEAT_LEVELS - 1, int((cell.correct or 0) * HEAT_LEVELS))}"
+
+
+def heat_map(study: Study, criterion: str, noise: float | None) -> list[Line]:
+    """For the commands and reports, with all three shares in each cell."""
+    labels = _across(study, noise)
+    width, margin = max(*map(len, labels), 10), max(6, *(len(str(n)) + 3 for n in study.plan.n))
+    lines = [
+        [(CRITERIA[criterion].name.ljust(margin), "title"), *((f" {text.center(width)}", "dim") for text in labels)]
+    ]
+    for n, cells in _rows(study, criterion, noise).items():
+        lines.append(said(f"n {n}".ljust(margin), "dim"))
+        for cell in cells:
+            lines[-1] += [("│", "border"), *_three_shares(cell, width)]
     return lines
 
 
-def _heat_cell(cell: Cell | None, width: int, chosen: bool) -> Line:
-    if cell is None:
-        return said("…".center(width), "dim")
-    if cell.under is None or cell.correct is None or cell.over is None:
-        return said(NONE.center(width), "cursor" if chosen else "dim")
-    role = "cursor" if chosen else f"heat{min(HEAT_LEVELS - 1, int(cell.correct * HEAT_LEVELS))}"
+def _three_shares(cell: Cell | None, width: int) -> Line:
+    if cell is None or cell.under is None or cell.correct is None or cell.over is None:
+        return said(NONE.center(width), "dim")
+    role = _heat(cell)
     under, right, over = (f"{100 * share:.0f}" for share in (cell.under, cell.correct, cell.over))
-    if width < 8:  # room for the share that is right, and no more
-        return said(right.center(width), role)
     if "100" in (under, over):  # three digits would run into the next number
         return said(("all low" if under == "100" else "all high").center(width), role)
-    start = under.rjust((width - 8) // 2 + 2) + " "
-    middle = right.rjust(2)
+    start, middle = under.rjust((width - 8) // 2 + 2) + " ", right.rjust(2)
     end = f" {over}".rjust(2 if right == "100" else 3)
-    return [
-        (start, role),
-        (middle, role if chosen else f"{role}-strong"),
-        (end.ljust(width - len(start + middle)), role),
-    ]
+    return [(start, role), (middle, f"{role}-strong"), (end.ljust(width - len(start + middle)), role)]
+
+
+def rate_map(study: Study, criterion: str, chosen: tuple[int, int], width: int, height: int) -> list[Line]:
+    """For the app, with one figure in each cell. `width` and `height` are a cell's."""
+    noise = study.plan.noise[0] if len(study.plan.scales) > 1 else None
+    heading = [(f"{label[: width - 1]} ".rjust(width), "dim") for label in _across(study, noise)]
+    lines = [[(CRITERIA[criterion].name[:MARGIN].ljust(MARGIN), "title"), *heading]]
+    for row, (n, cells) in enumerate(_rows(study, criterion, noise).items()):
+        lines.append(said(f"n {n}".ljust(MARGIN), "dim"))
+        for column, cell in enumerate(cells):
+            text = "…" if cell is None else percent(math.nan if cell.correct is None else cell.correct)
+            role = "dim" if cell is None else _heat(cell)
+            lines[-1].append((f"{text} ".rjust(width)[:width], "cursor" if chosen == (column, row) else role))
+        padding = [(" " * len(text), role) for text, role in lines[-1]]
+        lines[-1:] = [*[padding] * ((height - 1) // 2), lines[-1], *[padding] * (height // 2)]
+    return lines
 
 
 def answers_heading(cell: Cell, swept: bool) -> Line:
@@ -74,22 +95,27 @@ def answers_line(cell: Cell) -> Line:
     return line
 
 
-def answer_bars(cells: Sequence[Cell], width: int, rows: int) -> list[Line]:
-    """The same distributions as bars, side by side."""
-    each = width // len(cells)
-    truth = cells[0].true_degree
-    first = max(0, (truth or 0) - rows // 2)
-    lines: list[Line] = [[] for _ in range(rows + 1)]
-    for cell in cells:
-        head = f"{CRITERIA[cell.criterion].name}: right {_right(cell)}"
-        lines[0].append((head.ljust(each), "title"))
-        for line, degree in zip(lines[1:], range(first, first + rows), strict=True):
-            share = cell.answers[degree] if degree < len(cell.answers) else 0.0
-            role = "better" if degree == truth else "text"
-            bar = "█" * round(share * (each - 20))
-            line += [(f"{'true' if degree == truth else 'degree':>6} {degree:<2}", "dim")]
-            line += [(f"{percent(share):>5} {bar}".ljust(each - 9), role)]
-    return lines
+def answer_bars(cell: Cell, width: int, rows: int, secret: bool) -> list[Line]:
+    """The same distribution as bars. If the true degree is `secret`, only how they lie to it."""
+    if secret and cell.under is not None:
+        shares = {"too low": cell.under, "right": cell.correct or 0.0, "too high": cell.over or 0.0}
+        right = "right"
+    else:
+        middle = int(np.argmax(cell.answers)) if cell.true_degree is None else cell.true_degree
+        first, right = max(0, middle - min(rows, 9) // 2), f"true {cell.true_degree}"
+        shares = {
+            right if degree == cell.true_degree else f"degree {degree}": [*cell.answers, 0.0][
+                min(degree, len(cell.answers))
+            ]
+            for degree in range(first, first + min(rows, 9))
+        }
+    return [
+        [
+            (f"{name:>9}", "dim"),
+            (f"{percent(share):>5} {'█' * round(share * (width - 15))}", "better" if name == right else "text"),
+        ]
+        for name, share in shares.items()
+    ][: max(0, rows)]
 
 
 def detection_text(study: Study, noise: float, n: int) -> str:
@@ -115,7 +141,7 @@ def study_lines(study: Study) -> list[Line]:
         )
         lines += [[], said(across, "dim")]
         for criterion in plan.criteria:
-            lines += heat_map(study, criterion, level, pad=1)
+            lines += heat_map(study, criterion, level)
         if level is not None:
             lines += [said(detection_text(study, level, n)) for n in plan.n]
     return lines

@@ -12,11 +12,12 @@ from polyselect.core.data.samples import Data
 from polyselect.core.simulation.studies import SWEEP, Plan
 from polyselect.lab.state import Lab
 from polyselect.present.text.numbers import exact
+from polyselect.present.text.spans import Line, plain, said
 
 
 def summary(data: Data) -> str:
     if data.recipe:
-        return _recipe_summary(data.recipe)
+        return f"{truth_text(data.recipe)}, {_recipe_summary(data.recipe)}"
     parts = [f"{data.labels.y} against {data.labels.x}", f"n {data.n:,}"]
     if data.sigma is not None:
         parts.append("with sigma")
@@ -34,7 +35,7 @@ def truth_text(recipe: Recipe) -> str:
 
 
 def _recipe_summary(recipe: Recipe) -> str:
-    parts = [truth_text(recipe), f"noise {recipe.noise:g}", f"n {recipe.n:,}", f"seed {recipe.seed}"]
+    parts = [f"noise {recipe.noise:g}", f"n {recipe.n:,}", f"seed {recipe.seed}"]
     if recipe.spacing != Recipe.spacing:
         parts.append(f"{recipe.spacing} x")
     if recipe.noise_kind != Recipe.noise_kind:
@@ -43,12 +44,18 @@ def _recipe_summary(recipe: Recipe) -> str:
 
 
 def subject_text(lab: Lab) -> str:
+    return plain(subject_line(lab, "text"))
+
+
+def subject_line(lab: Lab, role: str) -> Line:
+    """Whatever tells of the truth has the role "truth", here and in the trace, so that it can be hidden later."""
     if lab.hidden and lab.recipe:
-        return f"a hidden polynomial, noise {lab.recipe.noise:g}, n {lab.n}"
+        return said(f"a hidden polynomial, noise {lab.recipe.noise:g}, n {lab.n}", role)
     wording = {step.name: step.metadata["said"] for step in fields(lab.preparation)}
     steps = [wording[name].format(value) for name, value in lab.preparation.steps().items()]
     text = ", ".join([_recipe_summary(lab.recipe) if lab.recipe else summary(lab.raw_data()), *steps])
-    return f"{lab.name}: {text}" if lab.name else text
+    truth = f"{truth_text(lab.recipe)}, " if lab.recipe else ""
+    return [(f"{lab.name}: " if lab.name else "", role), (truth, "truth"), (text, role)]
 
 
 def _as_options(values: Mapping[str, object]) -> list[str]:

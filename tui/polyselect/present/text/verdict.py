@@ -123,13 +123,12 @@ def lack_of_fit_text(test: LackOfFit) -> str:
     )
 
 
-def answers_text(comparison: Comparison, separator: str, with_letters: bool = False) -> str:
+def answers_text(comparison: Comparison, separator: str) -> str:
     answers = []
     for selection in comparison.selections.values():
         rule = selection.rule
         judged = selection.exact or any(map(math.isfinite, selection.scores[1:]))
-        letter = f"{rule.letter}:" if with_letters and rule.scale is not Scale.P_VALUE else ""
-        answers.append(f"{letter}{rule.name} {selection.degree if judged else 'none'}")
+        answers.append(f"{rule.name} {selection.degree if judged else 'none'}")
     return separator.join(answers)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import CLASSIC
 from polyselect.lab import cached
 from polyselect.lab.state import HOME_VIEW, Lab
-from polyselect.present.plot.chart import Chart, Curves, Dots
+from polyselect.present.plot.chart import Area, Chart, Curves, Dots, Layer, Ribbon
 from polyselect.present.text.fit_summary import fit_lines, inspector_lines, validation_line
 from polyselect.present.text.simulations import odds_line
 from polyselect.present.text.spans import with_keys
@@ -24,6 +24,7 @@ from polyselect.present.views.view import (
     MEASURED_HINTS,
     Block,
     Hint,
+    Part,
     Picture,
     Printout,
     Room,
@@ -31,22 +32,18 @@ from polyselect.present.views.view import (
 )
 
 _SKETCHING_HINTS = (
-    *(Hint("space", "Place"), Hint("x", "Delete"), DEGREE_HINT, Hint("a", "AIC"), Hint("b", "BIC")),
-    *(Hint("v", "Validate"), Hint("g", "Grab"), Hint("r", "Reseed"), Hint("u", "Undo"), Hint("tab", "Fields")),
-    Hint("o", "Open"),
+    *(Hint("space", "Place"), DEGREE_HINT, Hint("a", "AIC"), Hint("b", "BIC"), Hint("v", "Test"), Hint("tab", "Form")),
+    *(Hint("g", "Grab"), Hint("x", "Delete"), Hint("r", "Reseed"), Hint("u", "Undo"), Hint("/", "Explain")),
+    *(Hint("F", "Full screen"), Hint("o", "Open")),
 )
 
 
 class FitView(View):
-    key, title, about = HOME_VIEW, "Fit", "points, data and the curve"
+    key, title, about = HOME_VIEW, "Fit", "the truth, the samples and the curve"
     has_cursor = only_the_fit = True
 
-    def pictures(self, lab: Lab, room: Room) -> Iterator[Picture]:
-        chart = fit_chart(lab)
-        lines, outside = room.draw(chart)
-        title = with_keys("No points: move the cursor and press `space`") if lab.empty else room.legend(chart)
-        notable = outside > lab.n // 50  # a few stragglers of a large sample are no reason to refit
-        yield Picture(title, lines, f"{outside:,} off the plot: f shows all" if notable else "")
+    def parts(self, lab: Lab) -> dict[str, Part]:
+        return {"fit": _picture}
 
     def blocks(self, lab: Lab) -> list[Block]:
         fit = lab.fit()
@@ -81,24 +78,40 @@ def trace_printout(lab: Lab, criterion: str) -> Printout:
     )
 
 
+def _picture(lab: Lab, room: Room) -> Picture:
+    beyond = lab.recipe and (lab.window.left < 0 or lab.window.right > 1)
+    picture = room.picture(fit_chart(lab), "outside 0 to 1 the fit extrapolates" if beyond else "")
+    return picture._replace(title=with_keys("No points: move the cursor and press `space`")) if lab.empty else picture
+
+
 def fit_chart(lab: Lab) -> Chart:
     if lab.empty:
         return Chart(lab.window, ())
+    layers = [layer for name, group in fit_layers(lab).items() if name not in lab.concealed for layer in group]
+    return Chart(lab.window, tuple(layers), *lab.data().labels[:3])
+
+
+def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
+    """By the names that they are hidden under."""
     fit = lab.fit()
-    data = fit.data
-    layers: list[Curves | Dots] = [Dots("data", "data", data.x, data.y)]
-    if truth := lab.visible_truth:
-        if truth.points:
-            layers.insert(0, Dots("points", "points", *np.array(truth.points).T))
-        layers.append(Curves("truth", "truth", "dotted", lambda x: [truth(x)]))
-    layers.append(Curves("fit", "fit", "solid", lambda x: [fit(x)]))
-    layers += singled_out(fit, data.y)
-    if fresh := lab.fresh_data():
-        layers.append(Dots("validation", "fresh", fresh.x, fresh.y))
+    data, truth = fit.data, lab.visible_truth
+    layers: dict[str, list[Layer]] = {"truth": []} if lab.recipe else {}
+    if truth:
+        points = [Dots("points", "points", *np.array(truth.points).T)] if truth.points else []
+        layers["truth"] = [*points, Ribbon("truth", "truth", truth)]
+    fresh = lab.fresh_data()
+    layers["samples"] = [Dots("training" if fresh else "samples", "data", data.x, data.y), *singled_out(fit, data.y)]
+    if fresh:
+        layers["test samples"] = [Dots("test", "fresh", fresh.x, fresh.y)]
+    layers["fit"] = [Curves("fit", "fit", "solid", lambda x: [fit(x)])]
+    if pin := lab.pin:
+        layers["fit"].append(Curves(pin.label, "pinned", "dashed", lambda x: [pin(x)]))
     if not lab.recipe and fit.noise:
-        layers.append(Curves("confidence", "truth", "dashed", _band(fit, 0)))
-        layers.append(Curves("prediction", "band", "dotted", _band(fit, 1)))
-    return Chart(lab.window, tuple(layers), *data.labels[:3])
+        layers["bands"] = [
+            Area("95% curve", "confidence", _band(fit, 0)),
+            Area("95% new y", "prediction", _band(fit, 1)),
+        ]
+    return layers
 
 
 def singled_out(fit: ChosenFit, y: Floats) -> list[Dots]:
@@ -109,9 +122,9 @@ def singled_out(fit: ChosenFit, y: Floats) -> list[Dots]:
     return [Dots("outlier", "outlier", fit.data.x[allowance.rows], y[allowance.rows])]
 
 
-def _band(fit: Fit, kind: int) -> Callable[[Floats], list[Floats]]:
-    def edges(x: Floats) -> list[Floats]:
+def _band(fit: Fit, kind: int) -> Callable[[Floats], tuple[Floats, Floats]]:
+    def edges(x: Floats) -> tuple[Floats, Floats]:
         centre, half = fit(x), fit.half_widths(x)[kind]
-        return [centre - half, centre + half]
+        return centre - half, centre + half
 
     return edges

@@ -2,55 +2,80 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from polyselect.core.data.preparation import Preparation
-from polyselect.core.simulation.repeats import Repeats
+from polyselect.core.simulation.repeats import CURVES_KEPT
 from polyselect.lab import cached
 from polyselect.lab.state import Lab
-from polyselect.present.plot.chart import Chart, Curves, Dots
+from polyselect.present.plot.chart import Chart, Curves, Layer, Ribbon
+from polyselect.present.plot.errors import Errors, errors_chart
 from polyselect.present.text.simulations import UNSTABLE, repeats_lines, repeats_table
-from polyselect.present.text.spans import length
 from polyselect.present.text.subjects import command
 from polyselect.present.views.view import (
     Block,
+    Part,
     Picture,
     Printout,
     Room,
     View,
-    rows_around,
+    table_picture,
 )
 
 
 class RepeatsView(View):
     key, title, about = "repeats", "Repeats", "bias and variance"
-    has_table = True
+    terms = ("Bias²", "Variance", "Test error")
 
-    def pictures(self, lab: Lab, room: Room) -> Iterator[Picture]:
-        repeats, degree = cached.repeats_of(lab), lab.degree_in_use
-        roomy = repeats_table(repeats, 4)
-        table = roomy if length(roomy[0]) <= room.width else repeats_table(repeats, 1)
-        table_height = min(len(table), max(4, room.height // 3 + 1))
-        chart = repeats_chart(lab, repeats, degree, max(8, room.height // 2))
-        lines, _ = room._replace(height=max(3, room.height - table_height)).draw(chart)
-        rows, targets = rows_around(table, degree, len(lines), table_height, room.width)
-        status = UNSTABLE if repeats.degrees[degree].unstable else f"error on new data, from {repeats.count} fits"
-        yield Picture(room.legend(chart), lines + rows, status, targets)
+    def parts(self, lab: Lab) -> dict[str, Part]:
+        return {"fits": _fits, "bias and variance": _parts, "table": _table}
 
     def blocks(self, lab: Lab) -> list[Block]:
         repeats = cached.repeats_of(lab)
         again = command(
             replace(lab, preparation=Preparation()), "repeats", "--max-degree", str(cached.repeats_top(lab))
         )
-        return [repeats_chart(lab, repeats, lab.degree_in_use, 20), Printout(repeats_lines(repeats), again)]
+        return [fits_chart(lab, CURVES_KEPT), parts_chart(lab), Printout(repeats_lines(repeats), again)]
 
 
-def repeats_chart(lab: Lab, repeats: Repeats, degree: int, curves: int) -> Chart:
-    assert lab.recipe is not None
-    truth = lab.recipe.truth
-    fits = Curves(f"degree {degree} on fresh data", "repeat", "solid", lambda x: repeats.curves(degree, x)[:curves])
-    x = np.linspace(*lab.window[:2], 2 * curves + 1)  # as markers, since a dotted line would be lost among the fits
-    return Chart(lab.window, (fits, Dots("truth", "truth", x, truth(x))))
+def _fits(lab: Lab, room: Room) -> Picture:
+    return room.picture(fits_chart(lab, max(6, room.height // 2)))
+
+
+def _parts(lab: Lab, room: Room) -> Picture:
+    return room.picture(parts_chart(lab), "by degree")
+
+
+def _table(lab: Lab, room: Room) -> Picture:
+    repeats, degree = cached.repeats_of(lab), lab.degree_in_use
+    table = repeats_table(repeats, 4 if room.width > 70 else 1)
+    status = UNSTABLE if repeats.degrees[degree].unstable else ""
+    return table_picture(f"Test error, from {repeats.count} fits", table, degree, room, status)
+
+
+def fits_chart(lab: Lab, curves: int) -> Chart:
+    repeats, degree = cached.repeats_of(lab), lab.degree_in_use
+    layers: list[Layer] = [
+        Curves(f"degree {degree} on new samples", "repeat", "faint", lambda x: repeats.curves(degree, x)[:curves]),
+        Curves("average fit", "fit", "solid", lambda x: [repeats.average(degree, x)]),
+    ]
+    if truth := lab.visible_truth:
+        layers.append(Ribbon("truth", "truth", truth))
+    return Chart(lab.window, tuple(layers))
+
+
+def parts_chart(lab: Lab) -> Chart:
+    _, bias2, variance, noise, total, *_ = np.array(cached.repeats_of(lab).degrees, float).T
+    # A bias of 0 has no logarithm, and should be seen to plunge.
+    bias2 = np.maximum(bias2, 1e-9 * np.fmin.reduce(total))
+    return errors_chart(
+        [
+            Errors("test error =", "fresh", "solid", total),
+            Errors("bias² +", "series0", "dashed", bias2),
+            Errors("variance +", "series1", "dashed", variance),
+            Errors("noise", "series3", "dotted", noise),
+        ],
+        chosen=lab.degree_in_use,
+    )

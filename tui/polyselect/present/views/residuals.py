@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from polyselect.core.models.findings import Kind
 from polyselect.core.numerics.arrays import Floats
 from polyselect.lab.state import Lab
-from polyselect.present.plot.chart import Chart, Curves, Dots
+from polyselect.present.plot.chart import Area, Chart, Curves, Dots, Layer
 from polyselect.present.text.fit_summary import inspector_lines
 from polyselect.present.views.fit import inspect_command, singled_out
 from polyselect.present.views.view import (
     Block,
-    Picture,
+    Part,
     Printout,
-    Room,
     View,
 )
 
@@ -32,11 +29,11 @@ _SIGNS = {
 
 class ResidualsView(View):
     key, title, about = "residuals", "Residuals", "what the fit leaves"
+    terms = ("Residuals",)
     only_the_fit = True
 
-    def pictures(self, lab: Lab, room: Room) -> Iterator[Picture]:
-        chart = residuals_chart(lab)
-        yield Picture(room.legend(chart), room.draw(chart)[0], _pointer(lab))
+    def parts(self, lab: Lab) -> dict[str, Part]:
+        return {"residuals": lambda lab, room: room.picture(residuals_chart(lab), _pointer(lab))}
 
     def blocks(self, lab: Lab) -> list[Block]:
         return [residuals_chart(lab), Printout(inspector_lines(lab.fit()), inspect_command(lab, "--plot"))]
@@ -55,18 +52,18 @@ def residuals_chart(lab: Lab) -> Chart:
     data = fit.data
     residuals = fit.residuals if fit.rss else np.zeros(data.n)
 
-    def band(x: Floats) -> list[Floats]:
+    def band(x: Floats) -> tuple[Floats, Floats]:
         edge = 2 * (fit.noise or np.nan) * np.sqrt(data.variance_factor(x))
-        return [edge, -edge]
+        return -edge, edge
 
-    reach = float(np.fmax.reduce(band(np.array(data.x_range))[0], initial=0))
-    height = max(1.5 * reach, 1.05 * float(np.abs(residuals).max()))
+    reach = float(np.fmax.reduce(band(np.array(data.x_range))[1], initial=0))
+    height = max(1.1 * reach, 1.01 * float(np.abs(residuals).max()))
     height = max(height, 1e-200) if fit.rss else height or 1.0
-    layers: tuple[Curves | Dots, ...] = (
+    layers: tuple[Layer, ...] = (
         Dots("residuals", "data", data.x, residuals),
         *singled_out(fit, residuals),
         Curves("fit", "fit", "solid", lambda x: [np.zeros_like(x)]),
-        Curves("2 × noise" if data.known_noise else "2 × residual SD", "truth", "dashed", band),
+        Area("±2 × noise", "prediction", band),
     )
     window = lab.window._replace(bottom=-height, top=height)
     return Chart(window, layers, data.labels.x, "residual", data.labels.clock)

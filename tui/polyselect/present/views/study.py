@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from itertools import product
+from itertools import product, zip_longest
 
 from polyselect.core.progress import checkpoint
 from polyselect.core.simulation.studies import Study
 from polyselect.lab import cached, study_grid
 from polyselect.lab.state import Lab
 from polyselect.present.text import study_tables
-from polyselect.present.text.spans import Line, indented, said
+from polyselect.present.text.spans import Line, indented, said, sized
 from polyselect.present.text.subjects import study_command
 from polyselect.present.views.view import (
     MEASURED_HINTS,
@@ -26,11 +26,13 @@ from polyselect.present.views.view import (
 )
 
 _FIRST_PICTURE, _REDRAW = 0.01, 0.12  # seconds
+_TALL = 28  # rows, from which cells are three tall
 
 
 class StudyView(View):
     key, title, about = "study", "Study", "when selection works"
-    has_table = takes_enter = compares_criteria = True
+    terms = ("Study", "Sweep")
+    takes_enter = compares_criteria = True
 
     def pictures(self, lab: Lab, room: Room) -> Iterator[Picture]:
         study = cached.running_study(study_grid.plan_of(lab))
@@ -76,35 +78,29 @@ class StudyView(View):
 
 
 def _picture(lab: Lab, study: Study, room: Room) -> Picture:
-    plan = study.plan
-    pad = min(7, (room.width - 52) // 10) if room.width >= 52 else -2
-    cell_width, columns = 9 + 2 * pad, len(plan.noise) * len(plan.scales)
-    lines: list[Line] = []
-    targets = []
-    for criterion in plan.criteria if room.height >= 12 else plan.criteria[:1]:
-        for row, column in product(range(len(plan.n)), range(columns)):
-            start = 7 + column * cell_width
-            targets.append(Target(len(lines) + 1 + row, range(start, start + cell_width), {"cell": (column, row)}))
-        lines += study_tables.heat_map(study, criterion, plan.noise[0] if lab.sweep else None, lab.cell, pad)
-        if room.height >= 22:
-            lines.append([])
-    lines += _chosen_cell(lab, study, room.width, room.height - len(lines))
+    """A table of one figure a cell for each criterion, and under it the rest for the chosen cell."""
+    plan, cells = study.plan, study_grid.chosen_cells(lab, study)
+    each = room.width // len(plan.criteria)
+    cell_width = min(12, (each - study_tables.MARGIN - 2) // len(plan.noise) // len(plan.scales))
+    columns: list[list[Line]] = []
+    targets, tall = [], 3 if room.height >= _TALL else 1
+    under = 1 + tall * len(plan.n)
+    for index, criterion in enumerate(plan.criteria):
+        lines = study_tables.rate_map(study, criterion, lab.cell, cell_width, tall)
+        for row, column in product(range(under - 1), range(len(plan.noise) * len(plan.scales))):
+            start = index * each + 1 + study_tables.MARGIN + column * cell_width
+            targets.append(Target(1 + row, range(start, start + cell_width), {"cell": (column, row // tall)}))
+        if cell := next((cell for cell in cells if cell.criterion == criterion), None):
+            lines += [[], *study_tables.answer_bars(cell, each - 3, room.height - len(lines) - 3, lab.secret)]
+        columns.append(lines)
+    rows = [
+        [span for line in row for span in sized(indented(line), each)] for row in zip_longest(*columns, fillvalue=[])
+    ]
+    if cells:
+        rows[under : under + 1] = [[], indented(study_tables.answers_heading(cells[0], lab.sweep))]
+        if lab.sweep:
+            rows[under] = indented(said(study_tables.detection_text(study, cells[0].noise, cells[0].n), "dim"))
     unfinished = study.progress < 1
-    status = f"{study.progress:.0%} done" if unfinished else f"{plan.repeats:,} runs a cell, {plan.rules.search}"
-    across = "top part" if lab.sweep else "noise"
-    title = [(study_tables.STUDY_KEY if pad >= 0 else "% RIGHT", "text"), (f"   across: {across}", "dim")]
-    return Picture(title, [indented(line) for line in lines], status, tuple(targets), unfinished)
-
-
-def _chosen_cell(lab: Lab, study: Study, width: int, height: int) -> list[Line]:
-    if not (cells := study_grid.chosen_cells(lab, study)):
-        return []
-    lines = [said(study_tables.detection_text(study, cells[0].noise, cells[0].n))] if lab.sweep else []
-    spare, heading = height - len(lines), study_tables.answers_heading(cells[0], lab.sweep)
-    if spare >= 8:
-        return [*lines, heading, *study_tables.answer_bars(cells, width - 2, min(spare - 2, 8))]
-    if spare > 3:
-        lines.append([])
-    if spare > 2:
-        lines.append(heading)
-    return lines + [study_tables.answers_line(cell) for cell in cells]
+    status = f"{study.progress:.0%} done" if unfinished else f"{plan.repeats:,} runs a cell"
+    title = said(f"How often the true degree is found, by n and {'top part' if lab.sweep else 'noise'}")
+    return Picture(title, rows, status, tuple(targets), unfinished)

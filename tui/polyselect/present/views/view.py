@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from polyselect.lab.state import Lab
-from polyselect.present.plot.chart import Chart
-from polyselect.present.text.spans import Line, indented, length, restyled, said, sentence, wrapped
+from polyselect.present.plot.chart import Chart, Dots
+from polyselect.present.plot.raster import draw, legend
+from polyselect.present.text.spans import Line, indented, length, restyled, said, sentence, sized, wrapped
 
 
 class Hint(NamedTuple):
@@ -60,37 +62,57 @@ class Outcome(NamedTuple):
 Block = Chart | Printout | str
 
 
+_TWO_WIDE, _TWO_TALL, _TOGETHER = 116, 26, 3
+
+
 class Room(NamedTuple):
     width: int
     height: int
     ascii_only: bool
+    coloured: bool = False  # backgrounds can be shaded
+    alone: bool = False  # one picture is wanted, however much room there is
 
-    def draw(self, chart: Chart) -> tuple[list[Line], int]:
-        """The lines, and how many dots fall outside."""
-        from polyselect.present.plot.raster import draw  # plotext is slow to import, and HTML reports need none
+    def picture(self, chart: Chart, status: str = "") -> Picture:
+        """Under its legend. The status tells of any samples that are cut off, unless they are a few stragglers."""
+        lines, outside = draw(chart, self.width, self.height, self.ascii_only, self.coloured)
+        title = legend(chart, self.ascii_only, self.coloured)
+        if outside > sum(len(layer.x) for layer in chart.layers if isinstance(layer, Dots)) // 50:
+            status = f"{outside:,} off the plot: f shows all"
+        return Picture(title, lines, status)
 
-        return draw(chart, *self)
 
-    def legend(self, chart: Chart) -> Line:
-        from polyselect.present.plot.raster import legend
-
-        roomy = legend(chart, self.ascii_only)
-        return roomy if length(roomy) <= self.width - 2 else legend(chart, self.ascii_only, " ")
+Part = Callable[[Lab, Room], Picture]
 
 
 class View(ABC):
     key: str
     title: str
     about: str  # for the help and the palette
+    terms: tuple[str, ...] = ()  # of the glossary, which explain its numbers
     has_cursor = False  # the arrows move a cursor over the lab's window, instead of calling `moved`
-    has_table = False  # it borrows rows from the log
     only_the_fit = False  # it gives no hidden truth away, and stays on show while a selection runs
     takes_enter = False  # `chosen` does something
     compares_criteria = False  # choosing a criterion changes the picture, instead of starting a run
 
-    @abstractmethod
+    def parts(self, lab: Lab) -> dict[str, Part]:
+        """Its pictures by name, one idea each. The view's key steps through them."""
+        return {}
+
+    def parts_on_show(self, lab: Lab, room: Room) -> list[str]:
+        names = list(self.parts(lab))
+        count = 1 if self.has_cursor or room.alone or room.width < _TWO_WIDE or room.height < _TWO_TALL else _TOGETHER
+        first = (names.index(lab.picture) if lab.picture in names else 0) // count * count
+        return names[first : first + count]
+
+    def next_part(self, lab: Lab, room: Room) -> str | None:
+        """None if all are on show."""
+        names, shown = list(self.parts(lab)), self.parts_on_show(lab, room)
+        return None if names == shown else names[(names.index(shown[-1]) + 1) % len(names)]
+
     def pictures(self, lab: Lab, room: Room) -> Iterator[Picture]:
         """Usually one. Slow work can give one after another as it fills in."""
+        parts = [self.parts(lab)[name] for name in self.parts_on_show(lab, room)]
+        yield parts[0](lab, room) if len(parts) == 1 else _side_by_side(lab, room, parts)
 
     @abstractmethod
     def blocks(self, lab: Lab) -> list[Block]:
@@ -115,6 +137,10 @@ class View(ABC):
         """What the arrows do."""
         return lab.with_degree_step(across + down)
 
+    def with_criterion(self, lab: Lab, key: str) -> Lab:
+        """What choosing a criterion does, in a view that compares them."""
+        return replace(lab, criterion=key or lab.criterion)
+
     def chosen(self, lab: Lab) -> Outcome | None:
         """What space and enter do, if anything."""
         return None
@@ -125,13 +151,27 @@ class View(ABC):
         return Picture(said(self.title), [[]] * (room.height // 3) + lines)
 
 
-def rows_around(
-    table: list[Line], degree: int, top: int, height: int, width: int
-) -> tuple[list[Line], tuple[Target, ...]]:
-    """The heading and the rows near `degree`, which is highlighted, for a table that starts at row `top`."""
+def _side_by_side(lab: Lab, room: Room, parts: list[Part]) -> Picture:
+    """Two across, with any third below them."""
+    upper = room.height if len(parts) < 3 else room.height * 3 // 5
+    width = room.width // len(parts[:2])
+    pictures = [part(lab, room._replace(width=width - 2, height=upper - 1)) for part in parts[:2]]
+    columns = [[indented([*p.title, (f"  {p.status}", "dim")], 2), *p.lines, *[[]] * upper][:upper] for p in pictures]
+    lines = [[span for line in row for span in sized(line, width)] for row in zip(*columns, strict=True)]
+    targets: tuple[Target, ...] = ()
+    for part in parts[2:]:
+        below = part(lab, room._replace(height=room.height - upper - 2))
+        lines += [[], indented([*below.title, (f"  {below.status}", "dim")], 2), *below.lines]
+        targets = tuple(target._replace(row=target.row + upper + 2) for target in below.targets)
+    return Picture([], lines, targets=targets)
+
+
+def table_picture(title: str, table: list[Line], degree: int, room: Room, status: str = "") -> Picture:
+    """The heading and the rows near `degree`, which is highlighted. A click chooses a row."""
     heading, *rows = table
-    first = max(0, min(degree - (height - 1) // 2, len(rows) - height + 1))
-    visible = range(first, min(len(rows), first + height - 1))
+    first = max(0, min(degree - (room.height - 1) // 2, len(rows) - room.height + 1))
+    visible = range(first, min(len(rows), first + room.height - 1))
     lines = [heading, *(restyled(rows[d], "chosen") if d == degree else rows[d] for d in visible)]
-    targets = tuple(Target(top + 1 + d - first, range(width), {"degree": d}) for d in visible)
-    return [indented(line, max(0, (width - length(heading)) // 2)) for line in lines], targets
+    targets = tuple(Target(1 + d - first, range(room.width), {"degree": d}) for d in visible)
+    margin = max(0, (room.width - length(heading)) // 2)
+    return Picture(said(title), [indented(line, margin) for line in lines], status, targets)

@@ -1,0 +1,61 @@
+"""Fitting the latest of the log into a few rows."""
+
+from __future__ import annotations
+
+import math
+from itertools import groupby, zip_longest
+
+from polyselect.app.log import Entry, Kind, Log
+from polyselect.present.text.spans import Line, indented, length, said, sized, without_truth, wrapped
+
+_GAP = 3  # between columns
+
+
+def rows_of(line: Line, width: int, secret: bool) -> list[Line]:
+    line = without_truth(line) if secret and line else line
+    return [indented(row) for row in wrapped(line, width - 2, 2)] if line else []
+
+
+def trace_rows(log: Log, width: int, most: int, secret: bool) -> list[Line]:
+    """The trace from its BASELINE to its verdict, in at most `most` rows. What is still to come is blank."""
+    told = log.added - log.trace_start
+    steps = [entry.line for entry in log.trace if entry.kind is Kind.STEP]
+    verdict = [row for entry in log.trace[len(steps) :] for row in rows_of(entry.line, width, secret)]
+    each = max(map(length, steps)) + _GAP
+    across, room = max(1, (width - 2 + _GAP) // each), max(1, most - len(verdict))
+    numbered = _folded(steps, across * room)
+    down = len(numbered) if len(numbered) <= room and width > 100 else math.ceil(len(numbered) / across)
+    lines = [line if number < told else [] for number, line in numbered]
+    columns = [lines[start : start + down] for start in range(0, len(lines), down)]
+    rows = [
+        indented([span for line in row for span in sized(line, each)]) for row in zip_longest(*columns, fillvalue=[])
+    ]
+    return rows + [row if told > len(steps) else [] for row in verdict]
+
+
+def _folded(steps: list[Line], most: int) -> list[tuple[int, Line]]:
+    """The steps with their numbers. If they are too many, the longest runs of one verdict lose their middles."""
+    runs = [list(run) for _, run in groupby(enumerate(steps), key=lambda step: step[1][0][1])]
+    for run in sorted(runs, key=len, reverse=True):
+        spare = sum(map(len, runs)) - most
+        if spare > 0 and len(run) > 2:
+            kept = max(1, len(run) - spare - 1)
+            # Of BETTER steps the last matters, and of WORSE the first.
+            gone = slice(0, -kept) if run[0][1][0][1] == "better" else slice(kept, None)
+            (first, line), (last, _) = run[gone][0], run[gone][-1]
+            run[gone] = [(last, said(f"Degrees {first} to {last}: {line[0][1].upper()}", line[0][1]))]
+    return [step for run in runs for step in run]
+
+
+def latest_rows(entries: list[Entry], width: int, secret: bool) -> list[Line]:
+    """The inspector's short lines share a row."""
+    rows: list[Line] = []
+    can_share = False
+    for line, _, kind in entries:
+        starts_a_reading = kind is Kind.READING and line[0][1] == "fit"
+        if kind is Kind.READING and can_share and not starts_a_reading and length(rows[-1] + line) + _GAP < width:
+            rows[-1] = rows[-1] + indented(line, _GAP)
+        else:
+            rows += rows_of(line, width, secret)
+        can_share = kind is Kind.READING
+    return rows

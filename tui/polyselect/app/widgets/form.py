@@ -1,0 +1,95 @@
+"""The form: labels as lines, with the fields placed over them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.message import Message
+
+from polyselect.app.fields import FIELDS, editable
+from polyselect.app.widgets.field import Field
+from polyselect.app.widgets.panel import Panel
+from polyselect.lab.state import Lab
+from polyselect.present.text.spans import Line, length, said, spread, width_of
+from polyselect.present.text.subjects import summary, truth_text
+
+_NARROWEST = 5  # a field, with its padding
+_OUT_OF_SIGHT = 9
+
+
+class Place(NamedTuple):
+    row: int
+    label: int  # columns
+    start: int
+    end: int
+
+
+class Filled(NamedTuple):
+    lines: list[Line]
+    places: dict[str, Place]  # of the fields that are on show
+    lab: Lab
+    focused: str | None
+
+
+def filled(lab: Lab, focused: Field | None, width: int) -> Filled:
+    """The rarer fields show only while the form is in use, or when they are set."""
+    lines: list[Line] = [[]]
+    places, in_use = {}, editable(lab)
+    for name, spec in FIELDS.items():
+        fixed = name not in in_use and lab.hidden and spec.rare is None
+        if not fixed and (name not in in_use or (focused is None and spec.rare and spec.rare(lab))):
+            continue
+        has_focus = focused is not None and focused.name == name
+        text = focused.value if focused and has_focus else spec.text(lab) or spec.blank
+        label, room = f" {spec.label} ", max(_NARROWEST, width_of(text) + 2)
+        if length(lines[-1]) + len(label) + room > width:
+            lines.append([])
+        start = length(lines[-1]) + len(label)
+        if not fixed:
+            places[name] = Place(len(lines) - 1, start - len(label), start, start + room)
+        lines[-1] += [(label, "key" if has_focus else "text"), ((text if fixed else "").ljust(room + 1), "title")]
+    if length(lines[-1]) + length(about := _about(lab)) < width:
+        lines[-1] = spread(lines[-1], about, width - 1)
+    return Filled(lines, places, lab, focused.name if focused else None)
+
+
+def _about(lab: Lab) -> Line:
+    if not lab.recipe:
+        return said(summary(lab.raw_data()), "dim")
+    return [] if lab.secret else said(truth_text(lab.recipe), "truth")
+
+
+class Form(Panel):
+    @dataclass
+    class LabelClicked(Message):
+        field: str
+
+    def __init__(self, fields: Iterable[Field]) -> None:
+        super().__init__()
+        self.fields = {str(field.name): field for field in fields}
+        self._places: dict[str, Place] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from self.fields.values()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        x, y = event.screen_offset - self.region.offset  # the event may have been a field's
+        for name, place in (self._places or {}).items():
+            if y == place.row and place.label <= x < place.start:
+                self.post_message(self.LabelClicked(name))
+
+    def draw(self, form: Filled, width: int) -> None:
+        self.show(form.lines, width)
+        for name, field in self.fields.items():
+            if self._places is None or self._places.get(name) != form.places.get(name):
+                # One that is not on show waits below the form, where Tab can still reach it.
+                row, _, start, end = form.places.get(name, Place(_OUT_OF_SIGHT, 0, 0, _NARROWEST))
+                field.styles.offset, field.styles.width = (start, row), end - start
+            if name in form.places and name != form.focused:
+                field.placeholder = field.spec.blank if form.lab.samples or name != "noise" else ""
+                field.show(field.spec.text(form.lab))
+        self._places = form.places

@@ -1,0 +1,24 @@
+"""What the cells of a plot can hold."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from polyselect.core.numerics.arrays import Bools, Ints
+
+BRAILLE = 0x2800
+BLANK = ord(" ")
+# In each pair, the second is for ASCII.
+STROKES = {"solid": ("⠒⠒", "*"), "dashed": ("⠒ ⠒", "-"), "dotted": ("⠂⠂", "."), "faint": ("⠒⠒", "'")}
+MARKERS = {"points": "◆#", "outlier": "○@", "held": "●X", "data": "⠶o", "fresh": "⠢x"}
+_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+
+
+def braille(dots: Bools) -> Ints:
+    """From four rows and two columns of dots for each cell."""
+    bits = (dots.reshape(dots.shape[0] // 4, 4, -1, 2) * _BITS[:, None, :]).sum(axis=(1, 3))
+    return np.where(bits > 0, BRAILLE + bits, BLANK)
+
+
+def is_braille(codes: Ints) -> Bools:
+    return np.asarray(codes >> 8 == BRAILLE >> 8)

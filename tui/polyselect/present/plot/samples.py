@@ -1,0 +1,53 @@
+"""Samples as cells: each at its place within its cell, or where there are many, as their density."""
+
+from __future__ import annotations
+
+import weakref
+
+import numpy as np
+
+from polyselect.core.numerics.arrays import Ints
+from polyselect.present.plot.cells import BLANK, MARKERS, braille
+from polyselect.present.plot.chart import DENSE, Dots, counts
+from polyselect.present.plot.grid import Grid
+
+_TIES = np.array([[0, 4], [6, 2], [1, 5], [7, 3]]) / 8  # scatters the dots of a cell that have equal counts
+_ASCII_DENSITIES = np.array([ord(character) for character in " .:o"])
+_remembered: dict[tuple[object, ...], tuple[weakref.ref[object], weakref.ref[object], tuple[Ints, int]]] = {}
+
+
+def marked(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
+    """The cells, and how many dots fall outside. Remembered, so that changing the degree costs the same at any n."""
+    key = id(dots.x), id(dots.y), dots.role, grid, ascii_only
+    entry = _remembered.get(key)
+    if entry is None or entry[0]() is not dots.x or entry[1]() is not dots.y:
+        if len(_remembered) > 16:
+            _remembered.clear()
+        fine = counts(dots, grid, 2, 4)
+        cells = _cells(fine, dots.role, len(dots.x) > DENSE, ascii_only), len(dots.x) - int(fine.sum())
+        entry = _remembered[key] = weakref.ref(dots.x), weakref.ref(dots.y), cells
+    return entry[2]
+
+
+def _cells(fine: Ints, role: str, dense: bool, ascii_only: bool) -> Ints:
+    by_cell = fine.reshape(len(fine) // 4, 4, -1, 2)
+    tally = by_cell.sum(axis=(1, 3))
+    if dense and role in ("data", "fresh") and tally.any():
+        share = tally / max(8, np.quantile(tally[tally > 0], 0.95))
+        if ascii_only:
+            return np.asarray(_ASCII_DENSITIES[np.ceil(3 * np.minimum(share, 1)).astype(np.intp)])
+        # Each cell lights as many dots as its share calls for, at least one, and its fullest first.
+        ranked = (by_cell + _TIES[:, None, :]).transpose(0, 2, 1, 3).reshape(*tally.shape, 8)
+        lit = np.minimum(np.ceil(8 * share), np.minimum(tally, 8)).astype(np.intp)
+        least = np.take_along_axis(np.sort(ranked), np.minimum(8 - lit, 7)[..., None], axis=2)[:, None]
+        return braille(((by_cell + _TIES[:, None, :] >= least) & (by_cell > 0)).reshape(fine.shape))
+    if ascii_only or role not in ("data", "fresh"):
+        return np.where(tally > 0, ord(MARKERS[role][ascii_only]), BLANK)
+    # A marker is two dots tall, so it can sit at three heights in its cell.
+    hit = by_cell.sum(axis=3) > 0
+    tops = np.stack([hit[:, 0], hit[:, 1] | hit[:, 2], hit[:, 3]], axis=1)
+    dots = np.zeros(by_cell.shape, bool)
+    dots[:, :3, :, 0] = dots[:, 1:, :, 1] = tops
+    if role == "data":
+        dots |= dots[..., ::-1].copy()
+    return braille(dots.reshape(fine.shape))

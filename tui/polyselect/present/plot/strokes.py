@@ -1,0 +1,63 @@
+"""Curves as braille or ASCII cells. The only module that imports plotext, which draws them."""
+
+from __future__ import annotations
+
+import threading
+from functools import lru_cache
+
+import numpy as np
+import plotext
+
+from polyselect.core.numerics.arrays import Floats, Ints
+from polyselect.present.plot.cells import BLANK, BRAILLE, STROKES
+from polyselect.present.plot.chart import Curves, Path, paths
+from polyselect.present.plot.grid import Grid
+
+_DOT_PATTERNS = {"dashed": (5, 8), "dotted": (1, 2)}  # dots drawn, of every so many
+_figure_lock = threading.Lock()  # plotext has one figure for the whole process
+
+
+def stroked(curves: Curves, grid: Grid, ascii_only: bool) -> Ints:
+    visible = tuple(map(tuple, paths(curves, grid, (1 if ascii_only else 2) * grid.columns - 1)))
+    return _stroke(visible, curves.stroke, grid.columns, grid.rows, ascii_only)
+
+
+@lru_cache(maxsize=12)
+def _stroke(visible: tuple[Path, ...], stroke: str, columns: int, rows: int, ascii_only: bool) -> Ints:
+    if not visible:
+        return np.full((rows, columns), BLANK)
+    joined = stroke not in _DOT_PATTERNS or ascii_only
+    pieces = [np.array(path) if joined else _pattern(path, *_DOT_PATTERNS[stroke]) for path in visible]
+    x, y = np.concatenate(pieces).T
+    with _figure_lock:
+        figure = _figure(columns, rows)
+        figure.clear.data()
+        signal = figure.signal(x.tolist(), (-y).tolist(), marker=STROKES[stroke][1] if ascii_only else "braille")
+        if joined:
+            signal.lines()
+            for start in np.cumsum([len(piece) for piece in pieces[:-1]]).tolist():
+                signal.line(start, False)
+        text = figure.draw(signal).build().string(colorless=True)
+    cells = np.frombuffer(text.replace("\n", "").encode("utf-32-le"), "<u4").reshape(rows, columns)
+    return np.where(cells == BRAILLE, BLANK, cells)
+
+
+def _pattern(path: Path, drawn: int, period: int) -> Floats:
+    """Points at even steps along the path, with gaps."""
+    x, y = np.array(path).T
+    along = np.append(0, np.cumsum(np.hypot(2 * np.diff(x), 4 * np.diff(y))))
+    steps = np.arange(along[-1] + 0.5)
+    steps = steps[steps % period < drawn]
+    return np.column_stack([np.interp(steps, along, x), np.interp(steps, along, y)])
+
+
+@lru_cache(maxsize=1)
+def _figure(columns: int, rows: int) -> plotext.figure:
+    """The figure as a bare canvas whose coordinates are cells."""
+    plotext.terminal.limit(False, False)
+    figure = plotext.figure
+    figure.plot_size(columns, rows)
+    figure.axes(False)
+    figure.ruler("x").ticks([]).lim(-0.5, columns - 0.5).alignment(lim="edge")
+    figure.ruler("y").ticks([]).lim(0.5 - rows, 0.5).alignment(lim="edge")
+    return figure
