@@ -109,9 +109,9 @@ async def test_a_criterion_and_a_view_in_the_app(launch, cli):
         await user.sees("Stern ")
         await user.press("? end pageup")
         await user.sees("Half and half")
-        await user.press("escape 6 right n enter")
+        await user.press("escape 8 right n enter")
         await user.press("? escape")
-        for text in ("6 Ends", "arrows Two degrees", f"Largest miss {np.abs(misses(data, 4)).max():.3f}"):
+        for text in ("8 Ends", "arrows Two degrees", f"Largest miss {np.abs(misses(data, 4)).max():.3f}"):
             await user.sees(text)
     cli.text("report", "-o", "notes.md")
     assert f"Largest miss {np.abs(misses(data, 4)).max():.3f}" in Path("notes.md").read_text()
@@ -139,7 +139,7 @@ def test_a_kind_of_noise_reaches_every_simulation():
 
 async def test_a_truth_without_points_or_degree(launch):
     data = from_recipe(Recipe(lambda x: np.sin(2 * np.pi * x), noise=0.05, n=200))
-    assert "RECALL" not in str(ps.select(data))
+    assert "RECALL: The truth is not a polynomial" in str(ps.select(data))
     assert ps.repeats(data, 1).degrees[0].bias2 == pytest.approx(0.5, rel=0.01)
     (cell,) = ps.study(np.exp, 0.001, 100, criterion="bic", repeats=200).cells
     assert (cell.true_degree, cell.correct, sum(cell.answers[:3])) == (None, None, 0)

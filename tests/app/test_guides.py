@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.stats import multivariate_normal, norm
 
 import polyselect as ps
 from polyselect.files.lesson_files import lesson_paths, read_lesson
@@ -53,14 +53,73 @@ class Check:
         assert cell.over == pytest.approx(2 * norm.sf(math.sqrt(penalty)), abs=0.012)
         return 100 * cell.over
 
+    def ridge(self, degree, ridge):
+        """The Legendre coefficients, and the trace of the hat matrix."""
+        columns = np.polynomial.legendre.legvander(2 * self.data.x - 1, degree)[:, 1:]
+        centred, y = columns - columns.mean(axis=0), self.data.y
+        inverse = np.linalg.pinv(np.vstack([centred, math.sqrt(ridge) * np.eye(degree)]))[:, : len(y)]
+        slopes = inverse @ (y - y.mean())
+        return [y.mean() - columns.mean(axis=0) @ slopes, *slopes], 1 + np.trace(centred @ inverse)
+
+    def test_error(self, degree, ridge=0):
+        x = (np.arange(200_000) + 0.5) / 200_000
+        curve = np.polynomial.legendre.legval(2 * x - 1, self.ridge(degree, ridge)[0])
+        return np.mean((curve - np.sin(2 * np.pi * x)) ** 2) + self.data.noise**2
+
+    def best_degree(self):
+        return int(np.argmin([self.test_error(degree) for degree in range(10)]))
+
+    def likeliest_ridge(self):
+        """By the normal density of y, with a constant of vast variance."""
+        columns, ridges = np.polynomial.legendre.legvander(2 * self.data.x - 1, 9)[:, 1:], np.arange(0.05, 1, 0.01)
+        spreads = [0.09 * (np.eye(self.data.n) + 1e4 + columns @ columns.T / ridge) for ridge in ridges]
+        best = ridges[np.argmax([multivariate_normal(cov=spread).logpdf(self.data.y) for spread in spreads])]
+        return pytest.approx(best, abs=0.02)
+
+    def cv(self, folds):
+        """By degree up to 10, the error; then the best degree, and the 1-SE one."""
+        x, y = self.data.x, self.data.y
+        parts = np.array_split(np.random.RandomState(1).permutation(len(x)), folds)
+        errors = np.empty((folds, 11))
+        for fold, degree in np.ndindex(errors.shape):
+            part = parts[fold]
+            curve = np.polynomial.Chebyshev.fit(np.delete(x, part), np.delete(y, part), degree)
+            errors[fold, degree] = np.mean((curve(x[part]) - y[part]) ** 2)
+        mean = errors.mean(axis=0)
+        bar = (mean + errors.std(axis=0, ddof=1) / math.sqrt(folds))[mean.argmin()]
+        return mean, int(mean.argmin()), int(np.argmax(mean <= bar))
+
+    def simulated(self, truth, x, noise, top):
+        """Each degree's RSS and test error. `x` has a row for each."""
+        grid, y = (np.arange(400) + 0.5) / 400, truth(x) + noise * np.random.default_rng(0).standard_normal(x.shape)
+        q, r = np.linalg.qr(np.polynomial.legendre.legvander(2 * x - 1, top))
+        z = np.einsum("bij,bi->bj", q, y)
+        curves = np.cumsum(np.polynomial.legendre.legvander(2 * grid - 1, top) @ np.linalg.inv(r) * z[:, None], axis=2)
+        errors = np.mean((curves - truth(grid)[:, None]) ** 2, axis=1) + noise**2
+        return (y * y).sum(axis=1)[:, None] - np.cumsum(z * z, axis=1), errors
+
+    def runge_ratio(self, penalty):
+        x = np.tile(np.linspace(0, 1, 100), (2000, 1))
+        rss, errors = self.simulated(lambda x: 1 / (1 + 25 * (2 * x - 1) ** 2), x, 0.1, 20)
+        chosen = errors[np.arange(2000), (rss / 0.01 + penalty * np.arange(21)).argmin(axis=1)]
+        return pytest.approx(np.median(chosen / errors.min(axis=1)), abs=0.01)
+
+    def least_total(self):
+        x = np.random.default_rng(1).random((2000, 30))
+        return int(self.simulated(lambda x: np.sin(2 * np.pi * x), x, 0.3, 7)[1].mean(axis=0).argmin())
+
     def answer(self):
         return int(re.findall(r"deems the answer DEGREE (\d+)", self.log)[-1])
 
 
 LN35 = math.log(35)
+# With a clear signal, AIC is right if no run of the 18 further terms gains more than it costs.
+GAINS = np.cumsum(np.random.default_rng(0).chisquare(1, (40_000, 18)) - 2, axis=1)
+AIC_OF_ALL = pytest.approx(100 * np.mean(GAINS.max(axis=1) < 0), abs=1.3)
+LINE_ON_A_SINE = 0.09 + 1 / 2 - 3 / math.pi**2
 # For each step: the keys that do it, and what its texts claim. Whole numbers that only name a setting are left out.
 PLAYS = {
-    "1-tour": [
+    "01-tour": [
         ("right space", None),
         ("g up space", None),
         ("x u", None),
@@ -68,14 +127,14 @@ PLAYS = {
         ("+ +", None),
         ("b enter", lambda c: {"2": c.answer()}),
     ],
-    "2-fitting": [
+    "02-fitting": [
         ("+", lambda c: {"2.73": c.rss(0), "0.252": c.rss(1)}),
         ("+ +", lambda c: {"0.248": c.rss(2), "0.223": c.rss(3)}),
         ("2", None),
         ("+", lambda c: {"1.233": c.rss(1), "0.248": c.rss(2)}),
         ("d 3 4 enter", lambda c: {"0": c.lab.fit().rss, "35": c.data.n}),
     ],
-    "3-overfitting": [
+    "03-overfitting": [
         ("+ + +", lambda c: {"3.294": c.rss(0), "1.233": c.rss(1), "0.248": c.rss(2), "0.223": c.rss(3)}),
         ("d 8 enter", lambda c: {"0.203": c.rss(8)}),
         ("d 2 0 enter", lambda c: {"0.117": c.rss(20)}),
@@ -83,7 +142,7 @@ PLAYS = {
         ("d 2 enter", lambda c: {"0.0071": c.rss(2) / 35, "0.0124": c.fresh(2) / 35}),
         ("4 d 1 enter", None),
     ],
-    "4-aic-and-bic": [
+    "04-aic-and-bic": [
         (
             "a enter",
             lambda c: {"3": c.answer(), "2.58": 100 * (c.rss(2) - c.rss(3)), "-66.01": c.aic(2), "-66.59": c.aic(3)},
@@ -93,23 +152,23 @@ PLAYS = {
         ("r r r a enter", None),
         ("", lambda c: {"84%": c.odds(2), "94%": c.odds(LN35), "16%": 100 - c.odds(2)}),
     ],
-    "5-first-worse": [
+    "05-first-worse": [
         ("a enter", lambda c: {"0": c.answer()}),
         ("3", lambda c: {"323": c.aic(0) - c.aic(2)}),
         (
             "tab tab 1 0 0 0 enter",
             lambda c: {f"{p}%": c.odds(k, np.linspace(0, 1, 35)) for p, k in ((13, 2), (6, LN35))},
         ),
-        ("s b enter", lambda c: {"2": c.answer()}),
+        ("s b enter", lambda c: {"2": c.answer(), "84%": 100 * (1 - 2 * norm.sf(2**0.5)), "72%": AIC_OF_ALL}),
     ],
-    "6-noise-and-size": [
+    "06-noise-and-size": [
         ("5", lambda c: {"0.1": c.data.noise, "84%": c.rate(2, 0.1, 35), "94%": c.rate(LN35, 0.1, 35)}),
         ("right right up up space", None),
         ("a enter n o k enter", None),
         ("n enter", lambda c: {"15%": c.too_high("aic", 2), "2%": c.too_high("bic", math.log(300))}),
         ("n enter", lambda c: {"38%": c.rate(2, 1, 100), "15%": c.rate(math.log(100), 1, 100)}),
     ],
-    "7-shape": [
+    "07-shape": [
         ("g up up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}),
         ("b enter n enter", None),
         (
@@ -124,10 +183,64 @@ PLAYS = {
         ("s b enter n enter", lambda c: {"6": c.answer()}),
         ("N w enter", None),
     ],
+    "08-no-true-degree": [
+        ("+ " * 8, lambda c: {"15": c.data.n}),
+        ("3 3", lambda c: {"0.31": c.test_error(1), "0.10": c.test_error(3), "477": c.test_error(9)}),
+        ("tab tab 3 0 0 enter b enter", lambda c: {"5": c.best_degree()}),
+    ],
+    "09-bias-and-variance": [
+        ("4", None),
+        ("+ " * 6, None),
+        ("4", lambda c: {"3": c.least_total(), "0.09": c.data.noise**2}),
+    ],
+    "10-learning-curves": [
+        ("4", lambda c: {"0.29": LINE_ON_A_SINE, "0.09": c.data.noise**2}),
+        ("+ " * 4, lambda c: {"0.09": c.data.noise**2}),
+    ],
+    "11-cross-validation": [
+        ("right " * 4, lambda c: {"0.069": c.cv(5)[0][3]}),
+        ("6", lambda c: {"4": c.cv(5)[1], "3": c.cv(5)[2]}),
+        ("space", None),
+    ],
+    "12-ridge": [
+        (
+            "] " * 10,
+            lambda c: {
+                "4070": c.test_error(9),
+                "0.1": c.lab.ridge,
+                "0.14": c.test_error(9, 0.1),
+                "7.7": c.ridge(9, 0.1)[1],
+            },
+        ),
+        ("7", None),
+        ("7", None),
+        ("\\", lambda c: {"0.22": c.likeliest_ridge()}),
+    ],
+    "13-double-descent": [
+        ("d 2 0 0 enter", lambda c: {"0.18": c.test_error(200)}),
+        ("7", lambda c: {"0.10": c.test_error(3)}),
+        ("] " * 10, lambda c: {"0.3": c.lab.ridge}),
+    ],
+    "14-predicting": [
+        ("a enter b enter", None),
+        ("5", lambda c: {"0.1": c.data.noise, "1.02": c.runge_ratio(2), "1.04": c.runge_ratio(math.log(100))}),
+    ],
+    "15-breaking-the-rules": [
+        ("G K K K", lambda c: {"1": c.lab.recipe.truth.degree} if c.lab.select("bic").degree > 3 else None),
+        ("space M M", lambda c: {} if c.answer() == 1 and "is an outlier" in c.log else None),
+        ("b enter", lambda c: {"6": c.answer()}),
+        ("M M M", lambda c: {"1": c.answer()}),
+    ],
+    "16-real-data": [
+        ("2", lambda c: {"392": c.data.n}),
+        ("6 6", lambda c: {"2": c.cv(10)[2]}),
+        ("m enter enter", lambda c: {"2": c.answer()}),
+        ("y 1 0 0 enter", lambda c: {"22.7": float(re.findall(r"y = ([\d.]+)", c.log)[-1])}),
+    ],
 }
 
 
-@pytest.mark.parametrize("path", lesson_paths()[:7], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", lesson_paths()[: len(PLAYS)], ids=lambda path: path.stem)
 async def test_playing_a_lesson(launch, path):
     lesson = read_lesson(path, VIEWS)
     async with launch(lesson=lesson) as user:
@@ -147,7 +260,7 @@ async def test_playing_a_lesson(launch, path):
         assert not user.session.modes
         await user.sees("done")
     questions = [note.question.partition(",")[0] for note in notebook.read_all()[0]]
-    assert questions == [lesson.title] * (3 if path.stem[0] in "67" else 0)
+    assert questions == [lesson.title] * (3 if path.stem[:2] in ("06", "07") else 0)
 
 
 async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):

@@ -95,3 +95,25 @@ async def test_a_key_that_does_nothing_says_so(launch, key, said):
     async with launch() as user:
         await user.press(key)
         assert said in user.screen
+
+
+async def test_the_rest_of_the_unit_appears_only_when_asked_for(launch):
+    async with launch() as user:
+        assert not re.search("λ|Folds|Ridge|Kind", user.screen)
+        await user.press("Y down enter ] ] d 5 0 enter")
+        assert (user.lab.fit().degree, user.lab.ridge) == (50, 1e-9)
+        assert all(text in user.screen for text in ("sin(2*pi*x)", "λ", "Effective"))
+        await user.press("C")
+        await user.type(", 400")
+        await user.sees("n 400")
+        await user.press("escape 1")
+    async with launch() as user:
+        assert (user.lab.ridge, user.lab.recipe.truth.text, user.lab.study_sizes[-1]) == (1e-9, "sin(2*pi*x)", 400)
+
+
+async def test_a_dropped_sample_can_be_taken_back(launch):
+    async with launch(lab=Lab.of(ps.load("cars"), "cars")) as user:
+        await user.press("D")
+        assert (user.lab.fit().n, "dropped" in user.screen) == (49, True)
+        await user.press("D v")
+        assert (user.lab.fit().n, user.lab.validated(user.lab.fit()).data.n) == (50, 17)

@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 import polyselect as ps
 from tests import worlds
 from tests.benchmarks.measuring import ms, row, side_by_side
-from tests.benchmarks.numerics import one_qr
+from tests.benchmarks.numerics import grid_search, one_qr
 
 REPEATS = 10
 FIELDS = {
@@ -81,16 +81,6 @@ def quality():
             *(f"{np.mean(ratio > 10):.1%}", f"{covered.mean():.0%}", f"{np.nanmean(right[clear]):.0%}"),
             *(f"{clear[right == 1].mean():.0%}", f"{found.mean():.0%}"),
         )
-
-
-def grid_search(x, y):
-    from sklearn.linear_model import LinearRegression
-    from sklearn.model_selection import GridSearchCV
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import PolynomialFeatures
-
-    model, grid = make_pipeline(PolynomialFeatures(), LinearRegression()), {"polynomialfeatures__degree": range(21)}
-    return GridSearchCV(model, grid, cv=10, scoring="neg_mean_squared_error").fit(x[:, None], y)
 
 
 def speed():

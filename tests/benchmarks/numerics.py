@@ -29,6 +29,16 @@ def one_qr(x, y):
     return np.linalg.qr(np.column_stack([chebvander(2 * (x - x.min()) / np.ptp(x) - 1, 20), y]), mode="r")
 
 
+def grid_search(x, y):
+    from sklearn.linear_model import LinearRegression
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import PolynomialFeatures
+
+    model, grid = make_pipeline(PolynomialFeatures(), LinearRegression()), {"polynomialfeatures__degree": range(21)}
+    return GridSearchCV(model, grid, cv=10, scoring="neg_mean_squared_error").fit(x[:, None], y)
+
+
 def polyfit_loop(x, y, top=20):
     return [np.polyfit(x, y, degree, full=True)[1] for degree in range(top + 1)]
 
@@ -105,6 +115,21 @@ def run(folder):
     ours, qr, loop = side_by_side(*jobs, rounds=3)
     compared("Study, 25 cells × 10,000", "batched QR", ours, qr)
     compared("The same", "`polyfit` loop", ours, 100 * loop)
+
+    for job, settings in (
+        ("a formula", {"truth": "sine"}),
+        ("growing noise", {"points": POINTS, "noise_kind": "growing"}),
+    ):
+        (ours,) = side_by_side(
+            lambda settings=settings: ps.study(noise=NOISE, n=SIZES, max_degree=10, **settings), rounds=3
+        )
+        compared(f"The same with {job}", "batched QR", ours, qr)
+    x, y = sample(50)
+    times = side_by_side(lambda: ps.select(ps.Data(x, y), "cv"), lambda: grid_search(x, y), rounds=9)
+    compared("Select by 10 folds, 50 rows", "`GridSearchCV`", *times)
+    x, y = sample(10**6)
+    times = side_by_side(lambda: ps.select(ps.Data(x, y), "cv"), lambda: ps.select(ps.Data(x, y), "bic"))
+    compared("The same, 1,000,000 rows", "our BIC", *times)
 
     row("Ten times the rows (100,000 to 1,000,000)", "Time", "Memory", heading=True)
     jobs = {

@@ -103,6 +103,8 @@ def run(folder, python):
     for name, keys, setup, stock_keys in [
         ("Cursor", "right up left down", "", "right up left down"),
         ("Degree", "+ + + - - -", "", "+ + + - - -"),
+        ("λ", "] ] ] [ [ [", "d 9 enter ] ] ] ] ] ]", "+ + + - - -"),
+        ("Fold", "right", "6", "+ + + - - -"),
         ("Moving a point", "right up left down", "g", "r"),
         ("New seed", "r", "", "r"),
     ]:

@@ -65,7 +65,7 @@ def test_json_has_the_promised_fields(cli):
         "standard_errors",
     ):
         assert np.array_equal(inspected[name], getattr(fit, name))
-    assert inspected["validation"] == {"seed": 3, "rss": fit.validate(3).rss}
+    assert inspected["validation"] == {"seed": 3, "rss": fit.validate(3).rss, "n": 35}
     assert inspected["predictions"][0]["confidence"] == list(fit.predict(-1e-3).confidence)
     assert fit(inspected["solutions"][-1]["x"]) == pytest.approx(0.5)
     assert cli.json("odds", "set.json")["chances"]["aic"] == pytest.approx(0.8427, abs=1e-4)
@@ -114,7 +114,7 @@ def test_fitted_values_and_a_plot(cli):
         (["inspect", "cars", "--equation", "r", "--json"], "print nothing else"),
         (["select"], "required: DATA"),
         (["inspect", "cars", "--degree", "19"], "19 distinct x"),
-        (["inspect", "cars", "--validate", "1"], "measured data has none"),
+        (["inspect", "cars", "--ridge", "-1"], "ridge must be"),
         (["generate", "--points", ""], "no points"),
         (["generate", "--points", PARABOLA, "-o", "a.txt"], ".json or .csv"),
         (["generate", "--points", PARABOLA, "-o", "no/a.csv"], "cannot write"),

@@ -223,7 +223,7 @@ def test_the_commands_carry_the_verdict(cli):
         assert (fields["assumed"], fields["findings"][0]["rows"]) == ("outliers", [18, 81])
         cli.text(command, "bad.csv")
         assert cli.err.splitlines()[1:] == [fields["clarity"], *fields["notes"]]
-    named = cli.json("inspect", "bad.csv", *fields["notes"][-1].partition("choices: ")[2].split())
+    named = cli.json("inspect", "bad.csv", *fields["notes"][-1].partition(": inspect ")[2].split())
     assert (named["coefficients"], named["probability"]) == (fields["coefficients"], None)
     assert cli.json("select", "bad.csv", "--assume", "plain")["assumed"] == "plain"
     assert "assume must be one of" in cli.refusal("select", "bad.csv", "--assume", "wild")

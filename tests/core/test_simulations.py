@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import polyselect as ps
+from polyselect.core.models.generalising import fresh_errors
 from polyselect.core.selection.criterion import Needs
 from polyselect.core.selection.registry import CRITERIA
-from polyselect.core.simulation.repeats import fresh_errors
 from tests.references import PARABOLA
 
 STRONG = "0,0 0.5,0.1 1,1"

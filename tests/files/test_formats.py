@@ -1,14 +1,18 @@
 """Files stored by each released format version must keep opening, whole."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import polyselect as ps
+from polyselect.core.data.formulas import Formula
 from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.recipe import Recipe
+from polyselect.core.data.splitting import Splitting
 from polyselect.files.lesson_files import read_lesson
 from polyselect.files.store import autosave, library, notebook, preferences
+from polyselect.lab.pin import Pin
 from polyselect.lab.state import Lab
 from polyselect.present.views.registry import VIEWS
 from tests.references import DATA
@@ -29,7 +33,7 @@ def test_version_1(home):
     assert work == Lab(
         recipe, None, "draft", False, 3, 2, "all", "bic", Preparation(True), "study", (0, 1, -1, 2), True, (1, 4)
     )
-    assert future.samples.sigma.tolist() == [1, 1, 2]
+    assert (future.samples.sigma.tolist(), future.assumption) == ([1, 1, 2], "plain")
 
     (note,), problems = notebook.read_all()
     assert (*note[:3], problems) == (work, "Degree 3 is too many.", "Lesson, step 1: Why?", [])
@@ -41,3 +45,23 @@ def test_version_1(home):
         {"degree": (1, 2), "view": "fit"},
         {"aic", "degree 3"},
     )
+
+
+def test_version_2(home):
+    shutil.copytree(DATA / "formats" / "v2", home)
+    recipe = Recipe(Formula("sin(2*pi*x)"), 0.25, 8, 7, "skewed", "growing")
+    assert library.read("formula").recipe == recipe
+    assert library.read("gaps").numbers.tolist() == [1, 3, 4]
+
+    expected = Lab(recipe, saved=False, degree=9, view="ridge", picture="errors by degree", zoomed=True, ridge="auto")
+    expected = replace(expected, concealed=("truth",), compared=("cv",), splitting=Splitting(4, 2), fold=3)
+    expected = replace(
+        expected, study_noise=(0.5,), study_sizes=(12, 24), cell=(0, 1), pin=Pin("pinned 0", ((0, 0, 2),))
+    )
+    expected = expected.with_preparation(assume="growing", exclude="2-3", move="5:0.5,1.0")
+    assert autosave.read(*autosave.stored()).lab == expected
+    assert [note.lab for note in notebook.read_all()[0]] == [expected]
+
+    first, second = read_lesson(home / "lessons" / "sample.toml", VIEWS).steps
+    assert (first.scene.recipe, first.scene.ridge, first.scene.splitting.folds) == (recipe, 0.1, 4)
+    assert (second.scene.name, second.facts) == ("cars", {"assume": "outliers"})

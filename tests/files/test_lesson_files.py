@@ -19,7 +19,7 @@ START = 'version = 1\ntitle = "T"\n[[step]]\ntext = "a"\n[[step]]\ntext = "b"\n'
         (START + 'until = { did = "dance" }', "step 2.*until: did must be one of"),
         (START + "until = { n = { min = 5, max = 1 } }", "can never hold"),
         (START + "[[step]]\n", "step 3.*text must be"),
-        (START.replace("= 1", "= 2"), "newer polyselect"),
+        (START.replace("= 1", "= 3"), "newer polyselect"),
         ('version = 1\ntitle = "T"', r"\[\[step\]\]"),
     ],
 )
@@ -32,4 +32,4 @@ def test_a_mistake_is_reported_with_its_place(text, cause):
 def test_an_instructors_folder_is_listed_after_the_built_in_lessons(monkeypatch, tmp_path):
     Path("mine.toml").write_text(START, "utf-16")
     monkeypatch.setenv("POLYSELECT_LESSONS", str(tmp_path))
-    assert [read_lesson(path, VIEWS).title for path in lesson_paths()][6:] == ["Homework: shape", "T"]
+    assert [read_lesson(path, VIEWS).title for path in lesson_paths()][-2:] == ["From a file to a verdict", "T"]

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from polyselect.api.simulating import study as study
     from polyselect.core.checks import InputError as InputError
     from polyselect.core.data.samples import Data as Data
+    from polyselect.core.simulation.learning import learning_curve as learning_curve
     from polyselect.core.simulation.odds import odds as odds
     from polyselect.core.simulation.repeats import repeats as repeats
     from polyselect.files.exports import save as save
@@ -36,6 +37,7 @@ _HOMES = {
     "equation": "present.text.equations",
     "fit": "api.fitting",
     "generate": "api.simulating",
+    "learning_curve": "core.simulation.learning",
     "load": "files.sources",
     "odds": "core.simulation.odds",
     "repeats": "core.simulation.repeats",

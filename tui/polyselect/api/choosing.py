@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from polyselect.core.data.samples import Data
+from polyselect.core.data.splitting import Splitting
 from polyselect.core.selection import choosing, comparison
 from polyselect.present.text import trace, verdict
 from polyselect.present.text.findings import Told, told
@@ -43,9 +44,13 @@ def select(
     max_degree: int | None = None,
     *,
     assume: str | None = None,
+    folds: int = Splitting.folds,
+    seed: int = Splitting.seed,
 ) -> Selection:
     """Choose a degree: for measured data by the advice, and for generated data as the classic lab does."""
-    return Selection(**vars(choosing.select(data.assuming(assume), criterion, search, max_degree)))
+    return Selection(
+        **vars(choosing.select(data.assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree))
+    )
 
 
 def compare(
@@ -55,8 +60,10 @@ def compare(
     max_degree: int | None = None,
     *,
     assume: str | None = None,
+    folds: int = Splitting.folds,
+    seed: int = Splitting.seed,
 ) -> Comparison:
     """Select by every criterion. The recommended degree is the answer of `criterion`, or of the default one."""
-    found = comparison.compare(data.assuming(assume), criterion, search, max_degree)
+    found = comparison.compare(data.assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree)
     selections: dict[str, choosing.Selection] = {key: Selection(**vars(one)) for key, one in found.selections.items()}
     return Comparison(selections[found.recommended.criterion], selections, found.lack_of_fit)

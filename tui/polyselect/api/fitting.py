@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from polyselect.core.advice.advising import as_assumed
 from polyselect.core.data.samples import Data
 from polyselect.core.models.intervals import Prediction
+from polyselect.core.selection import ridge_fit
 from polyselect.core.selection.choosing import select
 from polyselect.core.selection.fitting import ChosenFit
 from polyselect.files.tables.dates import x_value
@@ -32,7 +34,16 @@ class Fit(ChosenFit):
         return verdict.clarity(self.selection) if self.selection else None
 
 
-def fit(data: Data, degree: int | None = None, *, assume: str | None = None) -> Fit:
-    """Fit a polynomial by least squares. With no `degree`, `select` chooses it."""
+class RidgeFit(ridge_fit.RidgeFit, Fit):
+    """The same, with a penalty on its coefficients: see `ridge` and `effective_parameters`."""
+
+
+def fit(data: Data, degree: int | None = None, *, assume: str | None = None, ridge: float | str | None = None) -> Fit:
+    """Fit a polynomial by least squares. With no `degree`, `select` chooses it. `ridge` is λ, or "auto"."""
     data = data.assuming(assume)
-    return Fit(data, select(data) if degree is None else degree)
+    if ridge is None:
+        return Fit(data, select(data) if degree is None else degree)
+    if degree is None:
+        selection = select(data)
+        return RidgeFit(selection.fitted, selection.degree, ridge)
+    return RidgeFit(as_assumed(data), degree, ridge)

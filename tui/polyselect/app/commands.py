@@ -13,16 +13,19 @@ from polyselect.app.actions import (
     noting,
     points,
     results,
+    samples,
     selecting,
     settings,
     showing,
     steering,
     teaching,
+    truths,
     undoing,
 )
 from polyselect.app.actions.browsing import browse
 from polyselect.app.dialogs.help import Help
 from polyselect.app.lab_screen import LabScreen
+from polyselect.app.log import MAX_ENTRIES
 from polyselect.app.session import Action, Session
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.present.views.registry import VIEWS
@@ -75,6 +78,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
     def escape(session: Session) -> None:
         if not back_out(session):
             session.full_screen, session.log.trace = False, []
+            screen.log_panel.turn(MAX_ENTRIES)
 
     def interrupt(session: Session) -> None:
         if not back_out(session):
@@ -92,6 +96,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("x delete", "Delete the nearest point", points.delete),
             Command("g", "Grab the nearest point to move it", points.grab),
             Command("p", "Type the points' coordinates", points.type_points, while_guessing=False),
+            Command("Y", "Choose the truth: a formula or a classic", truths.choose_truth, while_guessing=False),
             Command("c", "Clear the points", points.clear),
             Command("u", "Undo", undoing.undo),
             Command("U", "Redo", undoing.redo),
@@ -104,6 +109,12 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("- _", "Fit a lower degree", partial(settings.step_degree, step=-1)),
             Command("d", "Type a degree", lambda session: session.focus("degree")),
             Command("v", "Validate: test the fit on new samples", settings.validate),
+            Command("G", "Grab the nearest sample to move it", samples.grab, while_guessing=False),
+            Command("D", "Drop the nearest sample, or take it back", samples.drop, while_guessing=False),
+            Command("", "Draw another kind of noise", truths.choose_noise, while_guessing=False),
+            Command("]", "Raise ridge's penalty λ, or turn it on", partial(settings.step_ridge, step=1)),
+            Command("[", "Lower λ, or turn ridge off", partial(settings.step_ridge, step=-1)),
+            Command("\\", "Let λ choose itself, or turn ridge off", settings.switch_ridge),
             Command("V", "Stop validating", settings.stop_validating),
         ],
         "Selection": [
@@ -120,6 +131,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
         "Views": [
             *_views(),
             Command("w", "Sweep the shape in the study, or go back", settings.switch_sweep, while_guessing=False),
+            Command("C", "Change the study's grid", settings.edit_grid, while_guessing=False),
             Command("z", "Zoom in on the cursor", partial(settings.zoom, factor=0.5)),
             Command("Z", "Zoom out", partial(settings.zoom, factor=2.0)),
             Command("F", "Give the plot the whole screen, or go back", showing.switch_full_screen),

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from polyselect.core import checks
+from polyselect.core.data.noise import NOISE_KINDS
+from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.spacings import SPACINGS
+from polyselect.core.data.splitting import MAX_FOLDS
+from polyselect.core.models.ridge import ridge_setting
 from polyselect.lab.state import Lab
 from polyselect.present.text.numbers import exact
+from polyselect.present.views.folds import FoldsView
+
+_RIDGES = (0.0, 1e-9, 1e-6, *(float(f"{digit}e{power}") for power in range(-4, 7) for digit in (1, 3)))
 
 
 class FieldSpec(NamedTuple):
@@ -23,6 +30,8 @@ class FieldSpec(NamedTuple):
     blank: str = ""  # shown in place of empty text
     is_choice: bool = False  # space steps it too
     rare: Callable[[Lab], bool] | None = None  # whether it can be left off the form for now
+    on_request: bool = False  # then it shows only while it has the focus itself
+    applies: Callable[[Lab], bool] = lambda lab: bool(lab.recipe)
 
 
 def _redrawn(lab: Lab, **changes: str) -> Lab:
@@ -60,12 +69,40 @@ def _recipe_field(label: str, name: str, low: int, high: int) -> FieldSpec:
     )
 
 
-def _spacing(lab: Lab) -> str:
-    return lab.recipe.spacing if lab.recipe else ""
+def _choice_field(label: str, name: str, choices: Collection[str]) -> FieldSpec:
+    """The start of a choice is enough to type."""
+
+    def put(lab: Lab, text: str) -> Lab:
+        return _redrawn(lab, **{name: next((one for one in choices if text and one.startswith(text.lower())), text)})
+
+    def stepped(lab: Lab, step: int) -> str:
+        return list(choices)[(list(choices).index(getattr(lab.recipe, name)) + step) % len(choices)]
+
+    return FieldSpec(
+        label,
+        lambda lab: str(getattr(lab.recipe, name)),
+        put,
+        stepped,
+        lambda lab: " or ".join(choices),
+        is_choice=True,
+        rare=lambda lab: getattr(lab.recipe, name) == getattr(Recipe, name),
+    )
 
 
-def _put_spacing(lab: Lab, text: str) -> Lab:
-    return _redrawn(lab, spacing=next((s for s in SPACINGS if text and s.startswith(text.lower())), text))
+def _put_ridge(lab: Lab, text: str) -> Lab:
+    if "off".startswith(text):
+        return replace(lab, ridge=None)
+    return replace(lab, ridge="auto" if "auto".startswith(text) else float(ridge_setting(text)))
+
+
+def _step_ridge(lab: Lab, step: int) -> str:
+    """Along 1, 3, 10, and below those to 0 and off."""
+    if lab.ridge is None:
+        return "0" if step > 0 else ""
+    now = float(lab.fit().ridge or 0) if lab.ridge == "auto" else lab.ridge
+    if step > 0:
+        return exact(min((ridge for ridge in _RIDGES if ridge > now), default=now))
+    return exact(max(ridge for ridge in _RIDGES if ridge < now)) if now else ""
 
 
 def _put_validation(lab: Lab, text: str) -> Lab:
@@ -86,18 +123,11 @@ FIELDS = {
         _step_noise,
         lambda lab: "0 or more, such as 0.1" if lab.recipe else "0 or more, or empty",
         blank="unknown",
+        applies=lambda lab: bool(lab.recipe) or lab.raw_data().sigma is None,
     ),
     "n": _recipe_field("n", "n", 1, checks.MAX_ROWS),
     "seed": _recipe_field("Seed", "seed", 0, checks.MAX_SEED)._replace(allowed=lambda lab: "whole, 0 to 4294967295"),
-    "spacing": FieldSpec(
-        "Spacing",
-        _spacing,
-        _put_spacing,
-        lambda lab, step: SPACINGS[(SPACINGS.index(_spacing(lab)) + step) % len(SPACINGS)],
-        lambda lab: " or ".join(SPACINGS),
-        is_choice=True,
-        rare=lambda lab: _spacing(lab) == "random",
-    ),
+    "spacing": _choice_field("Spacing", "spacing", SPACINGS),
     "degree": FieldSpec(
         "Degree",
         lambda lab: str(lab.degree_in_use),
@@ -105,6 +135,7 @@ FIELDS = {
         lambda lab, step: str(lab.degree_in_use + step),
         lambda lab: f"whole, 0 to {lab.max_degree}",
         edits_data=False,
+        applies=lambda lab: True,
     ),
     "validation": FieldSpec(
         "Test",
@@ -115,12 +146,36 @@ FIELDS = {
         edits_data=False,
         blank="off",
         rare=lambda lab: lab.validation is None,
+        applies=lambda lab: bool(lab.recipe) or lab.validation is not None,
     ),
+    "ridge": FieldSpec(
+        "λ",
+        lambda lab: exact(lab.ridge) if isinstance(lab.ridge, float | int) else lab.ridge or "",
+        _put_ridge,
+        _step_ridge,
+        lambda lab: "0 or more, auto, or empty",
+        edits_data=False,
+        blank="off",
+        rare=lambda lab: lab.ridge is None,
+        on_request=True,
+        applies=lambda lab: True,
+    ),
+    "folds": FieldSpec(
+        "Folds",
+        lambda lab: str(lab.splitting.folds),
+        lambda lab, text: replace(
+            lab, splitting=replace(lab.splitting, folds=checks.whole("folds", text, 1, MAX_FOLDS))
+        ),
+        lambda lab, step: str(lab.splitting.folds + step),
+        lambda lab: f"whole, 2 to {MAX_FOLDS:,}, or 1 to hold out a third",
+        edits_data=False,
+        rare=lambda lab: False,
+        applies=lambda lab: lab.view == FoldsView.key,
+    ),
+    "noise_kind": _choice_field("Kind", "noise_kind", NOISE_KINDS)._replace(on_request=True),
 }
 
 
 def editable(lab: Lab) -> list[str]:
     """The fields that Tab visits."""
-    if lab.recipe:
-        return [name for name, field in FIELDS.items() if not (lab.hidden and field.edits_data)]
-    return ["degree"] if lab.raw_data().sigma is not None else ["noise", "degree"]
+    return [name for name, field in FIELDS.items() if field.applies(lab) and not (lab.hidden and field.edits_data)]

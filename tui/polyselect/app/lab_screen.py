@@ -33,7 +33,7 @@ from polyselect.app.widgets.header import Header
 from polyselect.app.widgets.inspector import Inspector
 from polyselect.app.widgets.log_panel import LogPanel
 from polyselect.app.widgets.panel import Panel
-from polyselect.present.text.numbers import exact, x_text
+from polyselect.present.text.numbers import resolved, x_text
 from polyselect.present.text.spans import Line, as_text, indented, said, with_keys, wrapped
 from polyselect.present.views.registry import VIEWS, view_of
 from polyselect.present.views.view import Hint
@@ -210,7 +210,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
         ):
             usual = 0
         if log.trace:
-            return max(usual, len(trace_rows(log, width, rows * 2 // 5 + 1, session.lab.secret)))
+            return max(usual, len(trace_rows(log, width, max(6, rows * 2 // 5 + 1), session.lab.secret)))
         return usual
 
     def _footer_lines(self, width: int) -> list[Line]:
@@ -279,8 +279,17 @@ class LabScreen(Screen[None], inherit_bindings=False):
             column, row = self.session.cursor.cell(grid)
             pointer = Pointer(margin + column, row, "chosen" if carried else "cursor")
             x, y = carried or grid.coordinates(column, row)
-            x_shown = x_text(x, lab.samples) if lab.samples and lab.samples.labels.clock else exact(x)
-            status = [("x ", "dim"), (x_shown, "text"), ("  y ", "dim"), (exact(y), "text")]
+            x_shown = (
+                x_text(x, lab.samples)
+                if lab.samples and lab.samples.labels.clock
+                else resolved(x, lab.window.right - lab.window.left)
+            )
+            status = [
+                ("x ", "dim"),
+                (x_shown, "text"),
+                ("  y ", "dim"),
+                (resolved(y, lab.window.top - lab.window.bottom), "text"),
+            ]
         if picture.status:
             status = said(picture.status, "dim")
         if progress is not None and not (painting.finished or picture.unfinished):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 MIN_WIDTH, MIN_HEIGHT = 60, 16
 _LOG = 4  # rows, at least
-_SMALLEST_CANVAS = 9  # that a trace may leave
+_SMALLEST_CANVAS = 6  # that a trace may leave
 
 
 class Layout(NamedTuple):

@@ -59,6 +59,13 @@ class Log:
         ]
         self.trace_start = self.added
 
+    def add_verdict(self, lines: list[Line], about: Lab, with_the_last: bool = False) -> None:
+        """It stays in view as a trace does, and so can the line before it."""
+        kept = [self.entries[-1].line] if with_the_last else []
+        self.begin_trace([], kept + lines, about)
+        self.trace_start -= len(kept)
+        self.add(lines, about, Kind.VERDICT)
+
     def since(self, start: int) -> list[Entry]:
         return list(islice(self.entries, max(0, len(self.entries) - (self.added - start)), None))
 

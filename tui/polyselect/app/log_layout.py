@@ -21,6 +21,9 @@ def trace_rows(log: Log, width: int, most: int, secret: bool) -> list[Line]:
     told = log.added - log.trace_start
     steps = [entry.line for entry in log.trace if entry.kind is Kind.STEP]
     verdict = [row for entry in log.trace[len(steps) :] for row in rows_of(entry.line, width, secret)]
+    if not steps:
+        return verdict[-most:]
+    verdict = verdict[: max(1, most - 2)]
     each = max(map(length, steps)) + _GAP
     across, room = max(1, (width - 2 + _GAP) // each), max(1, most - len(verdict))
     numbered = _folded(steps, across * room)
@@ -30,6 +33,8 @@ def trace_rows(log: Log, width: int, most: int, secret: bool) -> list[Line]:
     rows = [
         indented([span for line in row for span in sized(line, each)]) for row in zip_longest(*columns, fillvalue=[])
     ]
+    if len(rows) > room:
+        rows[room // 2 : len(rows) - (room - 1) // 2] = [indented(said("…", "dim"))]
     return rows + [row if told > len(steps) else [] for row in verdict]
 
 

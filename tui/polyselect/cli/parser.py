@@ -13,7 +13,7 @@ from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.spacings import SPACINGS
 from polyselect.core.selection.searches import SEARCHES
 
-_DATA = "a table (CSV, TSV, text, xlsx), a data set file, - for standard input, a saved name, cars, pressure or uspop"
+_DATA = "a table (CSV, TSV, text, xlsx), a data set file, - for standard input, a saved name, or an example"
 _READING = {
     "x": ("COLUMN", "the column of x, by name or number (default: the first of numbers or dates)"),
     "y": ("COLUMN", "the column of y (default: the next of numbers)"),
@@ -75,9 +75,11 @@ class Parser(ArgumentParser):
         self.flag("ascii", "draw with ASCII only")
 
     def truth(self) -> None:
+        self.option("points", '"X,Y ..."', 'the points of the true polynomial, such as "0,0.2 0.3,0 1,1"')
         self.option(
-            "points", '"X,Y ..."', 'the points of the true polynomial, such as "0,0.2 0.3,0 1,1"', required=True
+            "truth", "FORMULA", 'in place of --points: such as "sin(2*pi*x)", or sine, runge, step, exponential'
         )
+        self.option("noise-kind", "plain|growing|outliers|correlated", "how the noise is drawn", "plain")
         self.option("seed", "S", "chooses the random draws", 1)
         self.option("spacing", "|".join(SPACINGS), "of x in [0, 1]", "random")
 
@@ -90,10 +92,14 @@ class Parser(ArgumentParser):
 
 
 def _with_negative_values(words: Sequence[str]) -> list[str]:
-    """argparse would take -1e-3 after --at for an option."""
+    """argparse would take -1e-3 after --at, or -x after --truth, for an option."""
     joined: list[str] = []
     for word in words:
-        if joined and re.fullmatch(r"--[a-z-]+", joined[-1]) and re.match(r"-\.?[0-9]", word):
+        if (
+            joined
+            and re.fullmatch(r"--[a-z-]+", joined[-1])
+            and (re.match(r"-\.?[0-9]", word) or (joined[-1] == "--truth" and word[:2] != "--"))
+        ):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

@@ -12,6 +12,7 @@ from polyselect.core.checks import InputError, shown
 from polyselect.core.data.points import points_text
 from polyselect.core.numerics.arrays import blocks
 from polyselect.core.selection.choosing import select
+from polyselect.core.selection.criterion import Needs
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.files import disk
 from polyselect.files.exports import csv_rows
@@ -62,7 +63,8 @@ def read_roster(path: Path, encoding: str | None) -> dict[str, str]:
 def write_assignment(assignment: Assignment, files: dict[str, str], folder: Path, key: Path) -> None:
     """The key is written first: data sets without it could not be marked."""
     secret, degrees, noise, n = assignment
-    searches = [(criterion, search) for search in ("all", "first-worse") for criterion in CRITERIA]
+    textbook = [key for key, criterion in CRITERIA.items() if criterion.needs is not Needs.ROWS]
+    searches = [(criterion, search) for search in ("all", "first-worse") for criterion in textbook]
     rows: list[list[object]] = [
         ["name", "file", "true_degree", *(f"{c}_{s}" for c, s in searches), "noise", "n", "points", "seed"]
     ]

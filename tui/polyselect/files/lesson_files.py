@@ -16,15 +16,20 @@ from msgspec import Meta, Struct
 
 from polyselect.core import checks
 from polyselect.core.checks import InputError, one_of
+from polyselect.core.data.allowances import ASSUMPTIONS, AUTO
+from polyselect.core.data.formulas import Formula
 from polyselect.core.data.spacings import SPACINGS
+from polyselect.core.data.splitting import MAX_FOLDS, Splitting
+from polyselect.core.models.ridge import ridge_setting
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.selection.searches import SEARCHES
-from polyselect.files import disk
+from polyselect.files import disk, sources
+from polyselect.files.tables.options import Options
 from polyselect.files.tables.text import decode
 from polyselect.lab.lesson import DEEDS, FACTS, Between, Lesson, LessonStep
 from polyselect.lab.state import HOME_VIEW, Lab
 
-VERSION = 1
+VERSION = 2  # 2 only adds keys
 MAX_TEXT = 400  # characters: five lines at 80 columns
 MAX_STEPS = 200
 
@@ -43,6 +48,12 @@ class _File(_Table):
 
 class _Scene(_Table):
     points: str | list[Any] | None = None
+    truth: str | None = None
+    noise_kind: str | None = None
+    data: str | None = None
+    assume: str | None = None
+    ridge: _Number = None
+    folds: _Number = None
     noise: _Number = None
     n: _Number = None
     seed: _Number = None
@@ -122,7 +133,7 @@ def _file(text: str) -> _File:
     version = fields.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"it is for a newer polyselect (format version {version}): upgrade to open it")
-    if version != VERSION:
+    if version not in (1, VERSION):
         raise InputError(f"it must start with version = {VERSION}")
     file = msgspec.convert(fields, _File)
     if not file.step:
@@ -148,8 +159,11 @@ def _step(step: _Step, before: Lab, views: Collection[str]) -> LessonStep:
 
 
 def _scene(scene: _Scene, before: Lab, views: Collection[str]) -> Lab:
-    recipe = {"truth": scene.points, "noise": scene.noise, "n": scene.n, "seed": scene.seed, "spacing": scene.spacing}
-    lab = before.with_recipe(**{name: value for name, value in recipe.items() if value is not None})
+    lab = _with_data(scene, before)
+    if scene.assume is not None:
+        lab = lab.with_preparation(assume=scene.assume)
+    if scene.folds is not None:
+        lab = replace(lab, splitting=Splitting(checks.whole("folds", scene.folds, 1, MAX_FOLDS)))
     if scene.estimate_noise is not None:
         lab = lab.with_preparation(estimate_noise=scene.estimate_noise)
     return replace(
@@ -161,7 +175,22 @@ def _scene(scene: _Scene, before: Lab, views: Collection[str]) -> Lab:
         validation=None if scene.validation is None else checks.seed_number(scene.validation),
         sweep=scene.sweep,
         picture=scene.picture,
+        ridge=None if scene.ridge is None else ridge_setting(scene.ridge),
     ).refitted()
+
+
+def _with_data(scene: _Scene, before: Lab) -> Lab:
+    settings = {name: getattr(scene, name) for name in ("noise", "n", "seed", "spacing", "noise_kind")}
+    settings["truth"] = scene.points if scene.truth is None else Formula(scene.truth)
+    changes = {name: value for name, value in settings.items() if value is not None}
+    if scene.truth is not None and scene.points is not None:
+        raise InputError("it takes points or a truth, not both")
+    if scene.data is None:
+        return (before if before.recipe else Lab()).with_recipe(**changes) if changes else before
+    if changes:
+        raise InputError(f"an example has no {min(changes)} to set")
+    name = one_of("data", scene.data, sources.EXAMPLES)
+    return Lab(None, sources.read(sources.open_example(name, Options()), name, Options()), name)
 
 
 def _deed(value: str) -> str:
@@ -171,10 +200,10 @@ def _deed(value: str) -> str:
 
 
 def _wanted(name: str, value: Any, views: Collection[str]) -> object:
-    choices = {"view": views, "search": SEARCHES, "spacing": SPACINGS}
+    choices = {"view": views, "search": SEARCHES, "spacing": SPACINGS, "assume": ASSUMPTIONS}
     if name in choices:
         return one_of(name, value, choices[name])
-    if name == "picture":
+    if name == "picture" or (name == "ridge" and value == AUTO):
         return msgspec.convert(value, str)
     if name == "sweep":
         return msgspec.convert(value, bool)

@@ -20,6 +20,7 @@ from polyselect.files.tables.options import Options
 from polyselect.files.tables.table import Table
 
 EXAMPLES = {
+    "auto": "fuel economy (mpg) against horsepower of 392 cars; StatLib, via ISLR",
     "cars": "stopping distance (ft) against speed (mph); Ezekiel 1930",
     "pressure": "vapour pressure of mercury (mm) against temperature (°C); CRC Handbook 1973",
     "uspop": "population of the United States (millions) by census year; via McNeil 1977",

@@ -8,6 +8,7 @@ from functools import lru_cache
 from polyselect.core.selection.comparison import Comparison, compare
 from polyselect.core.selection.registry import CLASSIC, CRITERIA
 from polyselect.core.selection.searches import USUAL_HIGHEST
+from polyselect.core.simulation.learning import LearningCurve, learning_curve
 from polyselect.core.simulation.odds import Odds, odds
 from polyselect.core.simulation.repeats import Repeats, repeats
 from polyselect.core.simulation.studies import Study
@@ -16,6 +17,7 @@ from polyselect.lab.state import Lab
 _odds = lru_cache(maxsize=1)(odds)
 _comparison = lru_cache(maxsize=1)(compare)
 _repeats = lru_cache(maxsize=1)(repeats)
+_learning_curve = lru_cache(maxsize=4)(learning_curve)
 running_study = lru_cache(maxsize=4)(Study)
 
 
@@ -37,3 +39,8 @@ def repeats_top(lab: Lab) -> int:
 def repeats_of(lab: Lab) -> Repeats:
     lab.require_recipe("the Repeats view")
     return _repeats(lab.raw_data(), repeats_top(lab))
+
+
+def learning_curve_of(lab: Lab) -> LearningCurve:
+    lab.require_recipe("a learning curve")
+    return _learning_curve(lab.raw_data(), lab.degree_in_use)

@@ -9,26 +9,45 @@ from polyselect.core.simulation.odds import odds
 from polyselect.lab.state import Lab
 
 # What a step can wait for, besides a run of each criterion and "degree N" for each degree looked at.
-DEEDS = ("place", "move", "delete", "undo", "reseed", "validate", "help", "note", "report", "load-cell", "assume")
+DEEDS = (
+    "place",
+    "move",
+    "delete",
+    "undo",
+    "reseed",
+    "validate",
+    "help",
+    "note",
+    "report",
+    "load-cell",
+    "assume",
+    "move-sample",
+    "drop-sample",
+    "split",
+    "predict",
+)
 _ODDS_UP_TO = 100_000  # rows: facts are checked on every key
 
 
 def _aic_odds(lab: Lab) -> float | None:
-    return None if lab.n > _ODDS_UP_TO else odds(lab.data(), lab.search_in_use).chances["aic"]
+    return None if lab.n > _ODDS_UP_TO else odds(lab.data(), lab.search_in_use).chances.get("aic")
 
 
 FACTS: dict[str, Callable[[Any], object]] = {
     "degree": lambda lab: lab.degree,
     "points": lambda lab: len(lab.points),
-    "true_degree": lambda lab: lab.recipe.truth.degree,
-    "noise": lambda lab: lab.recipe.noise,
-    "n": lambda lab: lab.recipe.n,
-    "seed": lambda lab: lab.recipe.seed,
-    "spacing": lambda lab: lab.recipe.spacing,
+    "true_degree": lambda lab: lab.recipe and lab.recipe.truth.degree,
+    "noise": lambda lab: lab.recipe and lab.recipe.noise,
+    "n": lambda lab: lab.recipe and lab.recipe.n,
+    "seed": lambda lab: lab.recipe and lab.recipe.seed,
+    "spacing": lambda lab: lab.recipe and lab.recipe.spacing,
     "search": lambda lab: lab.search_in_use,
     "view": lambda lab: lab.view,
     "picture": lambda lab: lab.picture,
     "validation": lambda lab: lab.validation,
+    "ridge": lambda lab: lab.ridge,
+    "fold": lambda lab: lab.fold + 1,
+    "assume": lambda lab: lab.assumption,
     "sweep": lambda lab: lab.sweep,
     "aic_odds": _aic_odds,
 }
@@ -55,7 +74,7 @@ class LessonStep(NamedTuple):
 
     def strayed(self, lab: Lab) -> bool:
         other_search = "search" not in self.facts and lab.search_in_use != self.scene.search_in_use
-        return self.same_data and (other_search or lab.subject != self.scene.subject)
+        return self.same_data and (other_search or _data_of(lab, self.facts) != _data_of(self.scene, self.facts))
 
     def completed(self, lab: Lab, deeds: Set[str]) -> bool:
         if lab.empty or self.strayed(lab) or not self.deeds <= deeds:
@@ -68,7 +87,12 @@ class Lesson(NamedTuple):
     steps: tuple[LessonStep, ...]
 
 
+def _data_of(lab: Lab, facts: dict[str, object]) -> tuple[object, ...]:
+    """Without an assumption that the step asks to have changed."""
+    return (lab.with_preparation(assume=None) if "assume" in facts else lab).subject
+
+
 def _matches(value: Any, wanted: object) -> bool:
     if isinstance(wanted, Between):
-        return value is not None and bool(wanted.low <= value <= wanted.high)
+        return isinstance(value, int | float) and bool(wanted.low <= value <= wanted.high)
     return bool(value == wanted)

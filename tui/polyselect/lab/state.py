@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
+from polyselect.core.advice.advising import as_assumed
 from polyselect.core.checks import MAX_DEGREE, InputError
 from polyselect.core.data.allowances import AUTO, Allowance
 from polyselect.core.data.generation import fresh_sample, from_recipe
@@ -15,11 +16,13 @@ from polyselect.core.data.points import Points
 from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
+from polyselect.core.data.splitting import Splitting
 from polyselect.core.data.truths import Truth
 from polyselect.core.models.fit import Fit, Validation
 from polyselect.core.selection.choosing import Selection, select
 from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import criterion_named, default_criterion
+from polyselect.core.selection.ridge_fit import RidgeFit
 from polyselect.core.selection.searches import USUAL_HIGHEST, default_search
 from polyselect.lab.pin import Pin
 from polyselect.lab.window import FIRST_WINDOW, Window, around_data, around_truth
@@ -29,6 +32,7 @@ _QUICK = 20_000  # samples that can be drawn between two keys
 
 _generated = lru_cache(maxsize=1)(from_recipe)
 _selected = lru_cache(maxsize=2)(select)
+_split = lru_cache(maxsize=1)(Data.split)
 _fresh = lru_cache(maxsize=1)(fresh_sample)
 
 
@@ -55,6 +59,11 @@ class Lab:
     concealed: tuple[str, ...] = ()  # layers of the plot
     pin: Pin | None = None
     compared: tuple[str, ...] = ()  # criteria that Scores shows besides the usual
+    ridge: float | Literal["auto"] | None = None
+    splitting: Splitting = field(default_factory=Splitting)
+    fold: int = 0  # on show
+    study_noise: tuple[float, ...] = (0.01, 0.03, 0.1, 0.3, 1.0)
+    study_sizes: tuple[int, ...] = (10, 20, 35, 100, 300)
 
     @classmethod
     def of(cls, data: Data, name: str, saved: bool = True, preparation: Preparation | None = None) -> Lab:
@@ -91,7 +100,16 @@ class Lab:
 
     @property
     def max_degree(self) -> int:
+        if self.ridge is not None:
+            return MAX_DEGREE
+        if self.edited and not self.empty:
+            return self.data().max_degree
         return self.samples.max_degree if self.samples else min(self.n - 1, MAX_DEGREE)
+
+    @property
+    def edited(self) -> bool:
+        """Whether samples have been moved or dropped."""
+        return bool(self.preparation.move or self.preparation.exclude)
 
     @property
     def degree_in_use(self) -> int:
@@ -124,7 +142,7 @@ class Lab:
         return _generated(self.recipe)
 
     def data(self) -> Data:
-        return _prepared(self.raw_data(), self.preparation)
+        return _split(_prepared(self.raw_data(), self.preparation), self.splitting)
 
     @property
     def advised(self) -> bool:
@@ -135,9 +153,15 @@ class Lab:
     def assumption(self) -> str:
         return self.preparation.assume or (AUTO if self.advised else Allowance.kind)
 
+    def fitted_data(self) -> Data:
+        """With the rows changed for the noise that is assumed."""
+        return self.select().fitted if self.advised else as_assumed(self.data())
+
     def fit(self) -> ChosenFit:
         """Under the advice, every degree is fitted with the noise that was judged."""
         data, degree = self.data(), self.degree_in_use
+        if self.ridge is not None:
+            return RidgeFit(self.fitted_data(), degree, self.ridge)
         if not self.advised:
             return ChosenFit(data, degree)
         selection = self.select()
@@ -148,10 +172,10 @@ class Lab:
         return _fresh(self.recipe, self.validation) if self.recipe and self.validation else None
 
     def validated(self, fit: Fit) -> Validation | None:
-        if self.validation is None or not self.recipe:
+        if self.validation is None:
             return None
         fresh = self.fresh_data()
-        return fit.validate_on(fresh, self.validation) if fresh else fit.validate(0)
+        return fit.validate_on(fresh, self.validation) if fresh else fit.validate(self.validation)
 
     def criterion_in_use(self) -> str:
         return self.criterion or default_criterion(bool(self.recipe))
@@ -162,14 +186,18 @@ class Lab:
     def with_recipe(self, **changes: Any) -> Lab:
         assert self.recipe is not None
         recipe = replace(self.recipe, **changes)
-        return self if recipe == self.recipe else replace(self, recipe=recipe, samples=None, saved=False)
+        if recipe == self.recipe:
+            return self
+        lab = replace(self, recipe=recipe, samples=None, saved=False)
+        return lab.with_preparation(move="", exclude="") if self.edited else lab
 
     def with_preparation(self, **changes: Any) -> Lab:
         return replace(self, preparation=replace(self.preparation, **changes))
 
     def with_degree_step(self, step: int) -> Lab:
         if self.require_data().degree_in_use == self.max_degree and step > 0:
-            raise InputError(f"degree {self.max_degree} is the highest that this data allows")
+            way_on = ": ridge, on ], goes higher" if self.max_degree < MAX_DEGREE else ""
+            raise InputError(f"degree {self.max_degree} is the highest that this data allows{way_on}")
         if self.degree_in_use == 0 and step < 0:
             raise InputError("degree 0 is the lowest")
         return replace(self, degree=max(0, min(self.degree_in_use + step, self.max_degree)))

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from polyselect.core import checks
+from polyselect.core.checks import InputError
 from polyselect.core.data.truths import flattened
 from polyselect.core.selection.registry import BIC, CLASSIC
 from polyselect.core.simulation.experiments import Rules
-from polyselect.core.simulation.studies import SWEEP, Cell, Plan, Study
+from polyselect.core.simulation.studies import REPEATS, SLOW_REPEATS, SWEEP, Cell, Plan, Study
 from polyselect.lab.state import HOME_VIEW, Lab
 
-NOISE_LEVELS = (0.01, 0.03, 0.1, 0.3, 1.0)
-SIZES = (10, 20, 35, 100, 300)
-REPEATS = 10_000
+MOST_ACROSS = 6
+_LARGEST_N = 10_000
+_SCORED_REPEATS = 2000
 
 
-def plan_of(lab: Lab) -> Plan:
+def plan_of(lab: Lab, scored: bool = False) -> Plan:
     recipe = lab.require_recipe("a study")
     return Plan(
         truth=recipe.truth,
-        noise=(recipe.noise,) if lab.sweep else NOISE_LEVELS,
-        n=SIZES,
+        noise=(recipe.noise,) if lab.sweep else lab.study_noise,
+        n=lab.study_sizes,
         scales=SWEEP if lab.sweep else (1.0,),
         criteria=CLASSIC if lab.criterion is None or lab.criterion in CLASSIC else (lab.criterion, BIC.key),
         rules=Rules(lab.search_in_use, lab.preparation.estimate_noise),
         spacing=recipe.spacing,
-        repeats=REPEATS,
+        repeats=_SCORED_REPEATS if scored else REPEATS,
+        slow_repeats=SLOW_REPEATS,
+        scored=scored,
         seed=recipe.seed,
         noise_kind=recipe.noise_kind,
     )
@@ -33,7 +38,7 @@ def plan_of(lab: Lab) -> Plan:
 
 def chosen_settings(lab: Lab) -> tuple[float, int, float]:
     """The noise, n and scale of the chosen cell."""
-    plan, (column, row) = plan_of(lab), lab.cell
+    plan, (column, row) = plan_of(lab), with_cell_moved(lab, 0, 0).cell
     if lab.sweep:
         return plan.noise[0], plan.n[row], plan.scales[column]
     return plan.noise[column], plan.n[row], plan.scales[0]
@@ -47,7 +52,10 @@ def chosen_cells(lab: Lab, study: Study) -> list[Cell]:
 
 def with_cell_moved(lab: Lab, across: int, down: int) -> Lab:
     column, row = lab.cell
-    column, row = min(column + across, len(NOISE_LEVELS) - 1), min(row + down, len(SIZES) - 1)
+    column, row = (
+        min(column + across, len(SWEEP if lab.sweep else lab.study_noise) - 1),
+        min(row + down, len(lab.study_sizes) - 1),
+    )
     return replace(lab, cell=(max(0, column), max(0, row)))
 
 
@@ -55,3 +63,11 @@ def with_cell_loaded(lab: Lab) -> Lab:
     noise, n, scale = chosen_settings(lab.require_data())
     loaded = lab.with_recipe(noise=noise, n=n, truth=flattened(plan_of(lab).truth, scale))
     return replace(loaded, view=HOME_VIEW).refitted()
+
+
+def with_grid(lab: Lab, noise: Iterable[object], sizes: Iterable[object]) -> Lab:
+    levels = tuple(sorted(set(map(checks.noise_level, noise))))
+    counts = tuple(sorted({checks.whole("n", n, 1, _LARGEST_N) for n in sizes}))
+    if not (0 < len(levels) <= MOST_ACROSS and 0 < len(counts) <= MOST_ACROSS):
+        raise InputError(f"the grid takes from 1 to {MOST_ACROSS} noise levels, and as many sizes")
+    return with_cell_moved(replace(lab, study_noise=levels, study_sizes=counts), 0, 0)

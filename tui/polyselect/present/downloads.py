@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from polyselect.core.simulation.studies import Cell, Study
+from polyselect.core.simulation.studies import Study
 from polyselect.files.exports import csv_rows
-from polyselect.present.json_fields import as_json, study_fields
+from polyselect.present.json_fields import as_json, cell_fields, study_fields
 
 
 def study_file(study: Study, ending: str) -> str | bytes:
     if ending == ".json":
         return as_json(study_fields(study))
-    names = [name for name in Cell._fields if name != "answers"]
-    return csv_rows([names, *([getattr(cell, name) for name in names] for cell in study.cells)])
+    rows = []
+    for cell in study.cells:
+        row = cell_fields(cell)
+        del row["answers"], row["error_ratio"]
+        median, p95, *_ = cell.error_ratio or (None, None)
+        rows.append(row | {"error_ratio_median": median, "error_ratio_p95": p95})
+    return csv_rows([list(rows[0]), *(list(row.values()) for row in rows)])

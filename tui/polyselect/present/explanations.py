@@ -28,7 +28,7 @@ def _arithmetic(label: str, fit: Fit) -> str:
         return ""
     price, count = criterion.penalty(fit.n), fit.parameters
     score = price * count - 2 * fit.log_likelihood
-    sum_ = f"Here it is {price:.4g} × {count} parameters − 2 × log-likelihood {four_digits(fit.log_likelihood)}."
+    sum_ = f"Here it is {price:.4g} × {count:.4g} parameters − 2 × log-likelihood {four_digits(fit.log_likelihood)}."
     if score >= 0:
         return f"{sum_} Only differences between degrees matter."
     return (

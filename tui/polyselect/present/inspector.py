@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from polyselect.core.data.allowances import AUTO
 from polyselect.core.models.fit import Fit
+from polyselect.core.selection.registry import CLASSIC
 from polyselect.lab import cached
 from polyselect.lab.state import Lab
 from polyselect.present.text.fit_summary import inspector_lines, statistic, validation_line
@@ -38,26 +40,38 @@ def readings_of(lab: Lab) -> Readings:
     fit = lab.fit()
     values = [Reading("RSS", _shown(fit, "rss"), 8)]
     inspector, validation_lines = inspector_lines(fit), []
-    if lab.advised and (advice := lab.select().advice):
+    if lab.advised and fit.ridge is None and (advice := lab.select().advice):
         values.insert(0, Reading("Chance", percent(advice.chance(fit.degree)), 9))
     if lab.advised or lab.preparation.assume:
-        values.insert(0, Reading("Noise is", fit.assumed, 9))
+        values.insert(0, Reading("Noise:", fit.assumed, 9))
     if validation := lab.validated(fit):
-        training, test = fit.rss / fit.n, None if validation.rss is None else validation.rss / validation.data.n
+        training, test = (
+            validation.fit.rss / validation.fit.n,
+            None if validation.rss is None else validation.rss / validation.data.n,
+        )
         fails = test is None or test > _OVERFIT * training
         values[-1] = values[-1]._replace(need=5)
         values.append(Reading("Training error", four_digits(training), 9))
         values.append(
             Reading("Test error", "too large" if test is None else four_digits(test), 9, "worse" if fails else "fresh")
         )
-        validation_lines = [validation_line(fit, validation)]
+        validation_lines = [validation_line(validation)]
+    if fit.ridge is not None:
+        values.insert(0, Reading("Effective", four_digits(fit.effective_parameters), 9))
+        if lab.ridge == AUTO:
+            values.insert(0, Reading("λ", f"{fit.ridge:g}", 9))
     if lab.hidden:
         return Readings(tuple(values), inspector[:_LINES_WITHOUT_SPOILERS], validation_lines)
     values += [Reading("AIC", _shown(fit, "aic"), 7), Reading("BIC", _shown(fit, "bic"), 7)]
     values.append(Reading("Log-likelihood", _shown(fit, "log_likelihood"), 1))
     if not lab.recipe:
         values += [Reading("R²", _shown(fit, "r_squared"), 3), Reading("Residual SD", _shown(fit, "residual_sd"), 2)]
-    if fit.data.true_degree is not None:
+    if lab.edited:  # the verdict is then what there is to watch
+        chosen = [
+            lab.select(key) for key in (CLASSIC if lab.criterion_in_use() in CLASSIC else [lab.criterion_in_use()])
+        ]
+        values.append(Reading("Answer", "  ".join(f"{one.rule.name} {one.degree}" for one in chosen), 9))
+    elif fit.data.true_degree is not None and fit.ridge is None:
         odds = cached.odds_of(lab)
         values.append(Reading("Odds", odds_text(odds, "" if odds.method == "exact" else "~"), 6))
     return Readings(tuple(values), inspector, validation_lines)

@@ -13,7 +13,8 @@ from polyselect.present.text.verdict import clarity, notes
 if TYPE_CHECKING:
     from polyselect.core.selection.comparison import Comparison
     from polyselect.core.selection.fitting import ChosenFit
-    from polyselect.core.simulation.studies import Study
+    from polyselect.core.simulation.odds import Odds
+    from polyselect.core.simulation.studies import Cell, Study
 
 Fields = dict[str, Any]
 
@@ -48,8 +49,13 @@ def data_fields(data: Data) -> Fields:
 
 
 def selection_fields(selection: Selection) -> Fields:
-    names = ("criterion", "search", "degree", "best_degree", "true_degree", "look_ahead")
+    names = ("criterion", "search", "degree", "best_degree", "true_degree", "best_predicting_degree", "look_ahead")
     fields = {name: getattr(selection, name) for name in names}
+    if folds := selection.cross_validation:
+        fields |= {
+            "standard_errors": folds.standard_errors,
+            "one_standard_error_degree": folds.one_standard_error_degree,
+        }
     return {**fields, "steps": selection.steps, **_verdict_fields(selection), "clarity": clarity(selection)}
 
 
@@ -71,11 +77,27 @@ def fit_fields(fit: ChosenFit) -> Fields:
     values = {name: getattr(fit, name) for name in _STATISTICS}
     undefined = {name: fit.why(name) for name, value in values.items() if value is None}
     verdict = _verdict_fields(fit) | {"clarity": fit.selection and clarity(fit.selection)}
+    values |= {"ridge": fit.ridge, "effective_parameters": fit.effective_parameters}
     return {"degree": fit.degree, **values, "undefined": undefined, **verdict}
 
 
 def study_fields(study: Study) -> Fields:
     plan = study.plan
-    settings = {"points": plan.truth.points, "spacing": plan.spacing, "repeats": plan.repeats, "seed": plan.seed}
+    settings: Fields = {
+        "points": plan.truth.points,
+        "spacing": plan.spacing,
+        "repeats": plan.repeats,
+        "seed": plan.seed,
+    }
     rules = {name: getattr(plan.rules, name) for name in ("search", "estimate_noise", "max_degree")}
-    return {**settings, **rules, "true_degree": study.true_degree, "cells": study.cells}
+    settings |= {"truth": plan.truth.options.get("truth"), "noise_kind": plan.noise_kind}
+    return {**settings, **rules, "true_degree": study.true_degree, "cells": [cell_fields(cell) for cell in study.cells]}
+
+
+def cell_fields(cell: Cell) -> Fields:
+    own = {name: value for name, value in vars(cell).items() if not name.startswith("_")}
+    return own | {"error_ratio": cell.error_ratio, "wild": cell.wild}
+
+
+def odds_fields(odds: Odds) -> Fields:
+    return {name: getattr(odds, name) for name in ("true_degree", "search", "method", "chances", "error_ratio")}

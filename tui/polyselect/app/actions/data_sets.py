@@ -51,6 +51,8 @@ async def show_data_sets(session: Session) -> None:
     hints = "`enter` Open  `c` Copy  `r` Rename  `x` Delete"
     while True:
         choices = await session.tasks.compute("Listing", lambda: _listing(session.autosave.path))
+        if session.lab.secret:  # one of them may be the data on show
+            choices = [replace(choice, about="") for choice in choices]
         picked = await session.tasks.ask(Picker("Data sets", choices, hints))
         if not (picked and await picked.value(session, picked.key)):
             return

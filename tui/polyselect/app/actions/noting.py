@@ -54,7 +54,12 @@ async def show_notebook(session: Session) -> None:
     while at is not None:
         notes = await _read_notes(session)
         choices = [
-            Choice(f"{index + 1}. {_heading(note)}", note.remark or subject_text(note.lab), index, "exJKw")
+            Choice(
+                f"{index + 1}. {_heading(note)}",
+                note.remark or ("" if session.lab.secret else subject_text(note.lab)),
+                index,
+                "exJKw",
+            )
             for index, note in enumerate(notes)
         ]
         picked = await session.tasks.ask(Picker("Notebook", choices, _HINTS, at))

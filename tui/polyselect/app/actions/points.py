@@ -22,6 +22,8 @@ def _sketch(session: Session) -> Lab:
         raise InputError("the points are hidden until you commit to a degree with enter")
     if lab.secret:
         raise InputError("the points are hidden with the truth: T shows them")
+    if not (lab.points or lab.empty):
+        raise InputError("this truth is a formula: Y changes it or goes back to points, and G grabs a sample")
     if not view_of(lab).has_cursor:
         raise InputError("points are edited in the Fit view: press 1")
     return lab

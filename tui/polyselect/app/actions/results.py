@@ -84,6 +84,7 @@ async def _ask_the_fit(
         session.change(replace(session.lab, view=HOME_VIEW))
         session.announcer.forget()
         session.log.add(lines, lab)
+        session.did("predict")
 
 
 async def choose_weights(session: Session) -> None:

@@ -26,7 +26,7 @@ async def select(session: Session, criterion: str) -> None:
     lab = replace(lab, criterion=criterion, view=lab.view if view_of(lab).only_the_fit else HOME_VIEW)
     selection, remarks = await session.tasks.compute("Selecting", lambda: _selected(lab))
     if same_question(session.lab, lab):
-        session.change(replace(session.lab, criterion=lab.criterion, view=lab.view))
+        session.change(replace(session.lab, criterion=lab.criterion, view=lab.view, ridge=None))
         Run(session, selection, remarks)
 
 
@@ -43,15 +43,15 @@ async def judge(session: Session) -> None:
     lab = session.lab.require_data()
     selection, remarks = await session.tasks.compute("Selecting", lambda: _selected(lab))
     if same_question(session.lab, lab):
-        session.change(replace(session.lab, degree=selection.degree))
+        session.change(replace(session.lab, degree=selection.degree, ridge=None))
         session.announcer.forget()
-        session.log.add(remarks if selection.advice else [answer_line(selection), *remarks], lab)
+        session.log.add_verdict(remarks if selection.advice else [answer_line(selection), *remarks], lab)
 
 
 async def tell_verdict(session: Session) -> None:
     lab = session.lab
     _, remarks = await session.tasks.compute("Selecting", lambda: _selected(lab))
-    session.log.add(remarks, lab)
+    session.log.add_verdict(remarks, lab, with_the_last=bool(lab.raw_data().labels.note))
 
 
 async def switch_assumption(session: Session) -> None:

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from polyselect.app.dialogs.question import Question
 from polyselect.app.fields import FIELDS
 from polyselect.app.session import Session
 from polyselect.core.checks import MAX_SEED, InputError
 from polyselect.core.selection.searches import SEARCHES
+from polyselect.lab import study_grid
+from polyselect.lab.state import Lab
+from polyselect.present.text.numbers import exact
 from polyselect.present.views.registry import VIEWS
 from polyselect.present.views.study import StudyView
 
@@ -36,7 +40,6 @@ def reseed(session: Session, step: int) -> None:
 
 
 def validate(session: Session) -> None:
-    session.lab.require_recipe("validation on new data (see LOO in the Scores view, 3, instead)")
     field, lab = FIELDS["validation"], session.lab.require_data()
     session.change(field.put(lab, field.stepped(lab, 1)))
     session.did("validate")
@@ -46,6 +49,30 @@ def stop_validating(session: Session) -> None:
     if session.lab.validation is None:
         raise InputError("there are no test samples to put away: v draws them")
     session.change(replace(session.lab, validation=None))
+
+
+def step_ridge(session: Session, step: int) -> None:
+    field, lab = FIELDS["ridge"], session.lab.require_data()
+    if lab.ridge is None and step < 0:
+        raise InputError("ridge is off: ] turns it on")
+    session.change(field.put(lab, field.stepped(lab, step)))
+
+
+def switch_ridge(session: Session) -> None:
+    session.change(replace(session.lab, ridge=None if session.lab.require_data().ridge == "auto" else "auto"))
+
+
+async def edit_grid(session: Session) -> None:
+    lab = session.lab
+
+    def read(text: str) -> Lab:
+        noise, _, sizes = text.replace(",", " ").partition(";")
+        return study_grid.with_grid(lab, noise.split(), sizes.split())
+
+    now = f"{' '.join(map(exact, lab.study_noise))}; {' '.join(map(str, lab.study_sizes))}"
+    about = "The noise levels, a semicolon, and the sizes"
+    if changed := await session.tasks.ask(Question("The study's grid", about, read, now, append=True)):
+        session.change(replace(changed, view=StudyView.key))
 
 
 def switch_search(session: Session) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from polyselect.app.actions import points
+from polyselect.app.actions import points, samples
 from polyselect.app.cursor import placement
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
@@ -71,8 +71,10 @@ def click(session: Session, picture: Picture, column: int, row: int, deletes: bo
     session.cursor_cell = column - margin, row
     if deletes:
         points.delete(session)
-    elif lab.recipe and not lab.secret:
+    elif (lab.points or lab.empty) and not lab.secret:
         points.place_and_grab(session)
+    elif not lab.hidden:
+        samples.grab(session)
 
 
 def drag(session: Session, column: int, row: int) -> None:

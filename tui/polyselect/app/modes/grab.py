@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from polyselect.app.mode import Mode
+from polyselect.app.modes.carrying import Carrying
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
 from polyselect.core.data.points import Point
@@ -19,33 +19,16 @@ def within_domain(x: float, grid: Grid) -> float:
     return nearest
 
 
-class Grab(Mode):
+class Grab(Carrying):
     hints = (Hint("arrows", "Move"), Hint("space", "Drop"), Hint("esc", "Put back"))
-    carried: Point
 
     def __init__(self, session: Session, point: Point, undo_step: object) -> None:
-        self._session, self._origin, self._undo_step = session, point, undo_step
-        self.carried = point
-        session.cursor_cell = session.grid.cell(*point)
-        session.modes.append(self)
-
-    def wind_up(self) -> None:
-        self._session.modes.remove(self)
-
-    def focus_moved(self) -> None:
-        self.wind_up()
+        super().__init__(session, point)
+        self._origin, self._undo_step = point, undo_step
 
     def changed(self, lab: Lab) -> None:
         if not view_of(lab).has_cursor or self.carried not in lab.points:
             self.wind_up()
-
-    def press(self) -> bool:
-        self.wind_up()
-        return True
-
-    def confirm(self) -> bool:
-        self.wind_up()
-        return not any(mode.invites_enter for mode in self._session.modes)
 
     def cancel(self) -> bool:
         if self._carry_to(self._origin):
@@ -64,11 +47,9 @@ class Grab(Mode):
         return True
 
     def drag(self, cell: tuple[int, int]) -> None:
-        """A coordinate that stays in its cell keeps its exact value."""
         grid = self._session.grid
         cell = grid.clamped(*cell)
-        places = zip(self.carried, grid.coordinates(*cell), grid.cell(*self.carried), cell, strict=True)
-        x, y = (old if was == now else new for old, new, was, now in places)
+        x, y = self._place_in(cell)
         if self._carry_to((within_domain(x, grid), y)):
             self._session.cursor_cell = cell
             self._session.did("move")

@@ -14,10 +14,11 @@ from polyselect.app.fields import FIELDS, editable
 from polyselect.app.widgets.field import Field
 from polyselect.app.widgets.panel import Panel
 from polyselect.lab.state import Lab
-from polyselect.present.text.spans import Line, length, said, spread, width_of
+from polyselect.present.text.spans import Line, length, said, sized, spread, width_of
 from polyselect.present.text.subjects import summary, truth_text
 
 _NARROWEST = 5  # a field, with its padding
+_SHORTEST_REMARK = 16
 _OUT_OF_SIGHT = 9
 
 
@@ -41,9 +42,10 @@ def filled(lab: Lab, focused: Field | None, width: int) -> Filled:
     places, in_use = {}, editable(lab)
     for name, spec in FIELDS.items():
         fixed = name not in in_use and lab.hidden and spec.rare is None
-        if not fixed and (name not in in_use or (focused is None and spec.rare and spec.rare(lab))):
-            continue
         has_focus = focused is not None and focused.name == name
+        wanted = has_focus if spec.on_request else focused is not None
+        if not fixed and (name not in in_use or (spec.rare and spec.rare(lab) and not wanted)):
+            continue
         text = focused.value if focused and has_focus else spec.text(lab) or spec.blank
         label, room = f" {spec.label} ", max(_NARROWEST, width_of(text) + 2)
         if length(lines[-1]) + len(label) + room > width:
@@ -52,8 +54,9 @@ def filled(lab: Lab, focused: Field | None, width: int) -> Filled:
         if not fixed:
             places[name] = Place(len(lines) - 1, start - len(label), start, start + room)
         lines[-1] += [(label, "key" if has_focus else "text"), ((text if fixed else "").ljust(room + 1), "title")]
-    if length(lines[-1]) + length(about := _about(lab)) < width:
-        lines[-1] = spread(lines[-1], about, width - 1)
+    about, room = _about(lab), width - 1 - length(lines[-1])
+    if room >= min(length(about), _SHORTEST_REMARK):
+        lines[-1] = spread(lines[-1], sized(about, min(room, length(about))), width - 1)
     return Filled(lines, places, lab, focused.name if focused else None)
 
 

@@ -11,10 +11,12 @@ from polyselect.app.widgets.panel import Panel
 from polyselect.lab.state import Lab
 from polyselect.present.text.spans import said, spread
 from polyselect.present.views.registry import VIEWS, view_of
+from polyselect.present.views.view import View
 
 
-def _tabs() -> dict[str, str]:
-    return {key: f" {number} {view.title} " for number, (key, view) in enumerate(VIEWS.items(), 1)}
+def _tabs(shown: View) -> dict[str, str]:
+    numbered = enumerate(VIEWS.values(), 1)
+    return {view.key: f" {number} {view.title} " for number, view in numbered if view.on_the_header or view is shown}
 
 
 class Header(Panel):
@@ -22,18 +24,23 @@ class Header(Panel):
     class TabClicked(Message):
         view: str
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._tabs: dict[str, str] = {}
+
     def draw(self, lab: Lab, saving_fails: bool, width: int) -> None:
         name = said(" polyselect", "title")
         if saving_fails:
             name += said("  NOT SAVED", "error")
         elif lab.name:
             name += said(f"  {lab.name}{'' if lab.saved else ' *'}")
-        tabs = [(text, "chosen" if key == view_of(lab).key else "dim") for key, text in _tabs().items()]
+        self._tabs = _tabs(view_of(lab))
+        tabs = [(text, "chosen" if key == view_of(lab).key else "dim") for key, text in self._tabs.items()]
         self.show([spread(name, tabs, width)], width)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         edge = self.size.width
-        for view, text in reversed(_tabs().items()):
+        for view, text in reversed(self._tabs.items()):
             edge -= len(text)
             if event.x >= edge:
                 self.post_message(self.TabClicked(view))

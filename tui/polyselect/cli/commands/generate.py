@@ -11,7 +11,7 @@ from polyselect.files import exports
 from polyselect.files.store import data_file, library
 from polyselect.present.text.subjects import summary
 
-SUMMARY = "make noisy data from the polynomial through some points"
+SUMMARY = "make noisy data from a formula, or the polynomial through some points"
 
 
 def options(parser: Parser) -> None:
@@ -24,7 +24,8 @@ def options(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    data = simulating.generate(arguments.points, arguments.noise, arguments.n, arguments.seed, arguments.spacing)
+    names = ("points", "noise", "n", "seed", "spacing", "truth", "noise_kind")
+    data = simulating.generate(**{name: getattr(arguments, name) for name in names})
     path = None if arguments.output is None else target(arguments.output, arguments.force, ".json", ".csv")
     if arguments.save is not None:
         if library.exists(arguments.save):

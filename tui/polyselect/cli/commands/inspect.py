@@ -5,13 +5,13 @@ from __future__ import annotations
 import shutil
 from argparse import Namespace
 
+from polyselect.api import fitting
 from polyselect.cli.inputs import prepared_data
 from polyselect.cli.output import emit, progress_shown, show, target, tell
 from polyselect.cli.parser import Parser
 from polyselect.core.checks import InputError, real
 from polyselect.core.data.samples import Data
 from polyselect.core.models.misfit import lack_of_fit
-from polyselect.core.selection.choosing import select
 from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import AIC
 from polyselect.files import disk, exports
@@ -21,6 +21,7 @@ from polyselect.present.text.ascii import needs_ascii
 from polyselect.present.text.equations import LANGUAGES, equation
 from polyselect.present.text.fit_summary import covariance_lines, fit_lines, validation_line
 from polyselect.present.text.predictions import prediction_lines, solution_lines
+from polyselect.present.text.side_by_side import across_degrees, across_ridges
 from polyselect.present.text.spans import Line, said
 from polyselect.present.text.verdict import clarity, lack_of_fit_text, notes
 
@@ -30,7 +31,9 @@ SUMMARY = "one fit: statistics, coefficients, intervals, equation, plot"
 def options(parser: Parser) -> None:
     parser.data()
     parser.option("degree", "D", "the degree to fit (default: the one that select recommends)")
-    parser.option("validate", "SEED", "score the fit on new data; 0 is the original")
+    parser.option("validate", "SEED", "score the fit on new data, or on a third that is held out; 0 is the original")
+    parser.option("ridge", "LAMBDA|auto", "penalise the coefficients; the degree can then pass n - 1")
+    parser.flag("side-by-side", "add the coefficients across degrees and across ridge penalties")
     parser.add_argument("--at", metavar="X", action="append", default=[], help="y at X, with intervals; repeatable")
     parser.add_argument("--solve", metavar="Y", action="append", default=[], help="x for Y; repeatable")
     parser.flag("plot", "draw the fit and its residuals")
@@ -42,13 +45,21 @@ def options(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    extras = [arguments.json, arguments.at, arguments.solve, arguments.plot, arguments.covariance, arguments.validate]
+    extras = [
+        arguments.json,
+        arguments.at,
+        arguments.solve,
+        arguments.plot,
+        arguments.covariance,
+        arguments.validate,
+        arguments.side_by_side,
+    ]
     if sum(map(bool, (arguments.equation, arguments.output == "-", any(extras)))) > 1:
         raise InputError("--equation and -o - print nothing else, so they take no other output options")
     data, degree = prepared_data(arguments, arguments.data), arguments.degree
     table = target(arguments.output, arguments.force, ".csv") if arguments.output not in (None, "-") else None
     with progress_shown():
-        fit = ChosenFit(data, select(data) if degree is None else degree)
+        fit = fitting.fit(data, degree, ridge=arguments.ridge)
         verdict = [clarity(fit.selection), *notes(fit)] if fit.selection else notes(fit)
         if arguments.equation:
             lines = [said(equation(fit, arguments.equation))]
@@ -72,8 +83,8 @@ def _fit_fields(fit: ChosenFit, arguments: Namespace) -> json_fields.Fields:
         **json_fields.data_fields(fit.data),
         **json_fields.fit_fields(fit),
         "equation": equation(fit),
-        "lack_of_fit": lack_of_fit(fit.data, fit.degree),
-        "validation": validation and {"seed": validation.seed, "rss": validation.rss},
+        "lack_of_fit": lack_of_fit(fit.data, fit.degree) if fit.ridge is None else None,
+        "validation": validation and {"seed": validation.seed, "rss": validation.rss, "n": validation.data.n},
         "predictions": [fit.predict(x_value(x, fit.data.labels.clock)) for x in arguments.at],
         "solutions": [solution for y in arguments.solve for solution in fit.solve(y)],
     }
@@ -83,11 +94,13 @@ def _fit_lines(fit: ChosenFit, data: Data, arguments: Namespace) -> list[Line]:
     parts = [fit_lines(fit)]
     if arguments.covariance:
         parts.append(covariance_lines(fit))
-    if not fit.belief and (test := lack_of_fit(fit.data, fit.degree)):
+    if arguments.side_by_side:
+        parts += [across_degrees(fit), across_ridges(fit)]
+    if not fit.belief and fit.ridge is None and (test := lack_of_fit(fit.data, fit.degree)):
         parts.append([said(lack_of_fit_text(test))])
     validation = None if arguments.validate is None else fit.validate(arguments.validate)
     if validation:
-        parts.append([validation_line(fit, validation)])
+        parts.append([validation_line(validation)])
     parts += [prediction_lines(fit, fit.predict(x_value(x, fit.data.labels.clock))) for x in arguments.at]
     parts += [solution_lines(fit, real("y", y), fit.solve(y)) for y in arguments.solve]
     if arguments.plot:
@@ -103,6 +116,8 @@ def _plots(fit: ChosenFit, data: Data, validation: int | None, ascii_only: bool)
     from polyselect.present.views.residuals import residuals_chart
 
     criterion = None if fit.belief else AIC.key  # any textbook one
-    lab = Lab(data.recipe, data, degree=fit.degree, validation=validation, criterion=criterion).refitted()
+    lab = Lab(
+        data.recipe, data, degree=fit.degree, validation=validation, criterion=criterion, ridge=fit.ridge
+    ).refitted()
     width = max(30, min(shutil.get_terminal_size().columns, 120)) - 1
     return [captioned(fit_chart(lab), width, 18, ascii_only), captioned(residuals_chart(lab), width, 10, ascii_only)]

@@ -9,7 +9,7 @@ from polyselect.cli.output import show, show_text
 from polyselect.cli.parser import Parser
 from polyselect.core.simulation.odds import odds
 from polyselect.present import json_fields
-from polyselect.present.text.simulations import odds_line
+from polyselect.present.text.simulations import odds_lines
 
 SUMMARY = "the chance that AIC and BIC find the true degree"
 
@@ -17,9 +17,12 @@ SUMMARY = "the chance that AIC and BIC find the true degree"
 def options(parser: Parser) -> None:
     parser.data()
     parser.search("first-worse")
+    parser.option("criterion", "NAME,...", "the criteria", "aic,bic")
     parser.json()
 
 
 def run(arguments: Namespace) -> None:
-    result = odds(prepared_data(arguments, arguments.data), arguments.search)
-    return show_text(json_fields.as_json(result._asdict())) if arguments.json else show([odds_line(result)])
+    result = odds(prepared_data(arguments, arguments.data), arguments.search, arguments.criterion)
+    return (
+        show_text(json_fields.as_json(json_fields.odds_fields(result))) if arguments.json else show(odds_lines(result))
+    )

@@ -9,9 +9,10 @@ from polyselect.cli.output import progress_shown, show, show_text
 from polyselect.cli.parser import Parser
 from polyselect.core.checks import InputError
 from polyselect.core.selection.searches import USUAL_HIGHEST
+from polyselect.core.simulation.learning import learning_curve
 from polyselect.core.simulation.repeats import repeats
 from polyselect.present import json_fields
-from polyselect.present.text.simulations import repeats_lines
+from polyselect.present.text.simulations import learning_lines, repeats_lines
 
 SUMMARY = "bias, variance and noise by degree"
 
@@ -20,6 +21,7 @@ def options(parser: Parser) -> None:
     parser.data()
     parser.max_degree()
     parser.option("repeats", "N", "how many fresh data sets (default: 200, or fewer if n is large)")
+    parser.option("learning-curve", "D", "instead, the training and test error of degree D as n grows")
     parser.json()
 
 
@@ -27,6 +29,9 @@ def run(arguments: Namespace) -> None:
     if arguments.noise is not None:
         raise InputError("repeats draws with the noise that generated the data: set it with generate --noise")
     data = prepared_data(arguments, arguments.data)
+    if arguments.learning_curve is not None:
+        curve = learning_curve(data, arguments.learning_curve)
+        return show_text(json_fields.as_json(curve._asdict())) if arguments.json else show(learning_lines(curve))
     with progress_shown():
         result = repeats(data, arguments.max_degree or USUAL_HIGHEST, arguments.repeats)
     if arguments.json:

@@ -7,6 +7,7 @@ from argparse import Namespace
 from polyselect.cli.inputs import prepared_data
 from polyselect.cli.output import progress_shown, show, show_text, tell
 from polyselect.cli.parser import Parser
+from polyselect.core.data.splitting import Splitting
 from polyselect.core.models.misfit import lack_of_fit
 from polyselect.core.selection.choosing import select
 from polyselect.core.selection.comparison import compare
@@ -26,12 +27,14 @@ def options(parser: Parser) -> None:
     )
     parser.search(None)
     parser.max_degree()
+    parser.option("folds", "K", "for cv; 1 holds out a third, once", Splitting.folds)
+    parser.option("seed", "S", "deals the folds", Splitting.seed)
     parser.flag("compare", "show all criteria side by side")
     parser.json()
 
 
 def run(arguments: Namespace) -> None:
-    data = prepared_data(arguments, arguments.data)
+    data = prepared_data(arguments, arguments.data).split(Splitting(arguments.folds, arguments.seed))
     rules = arguments.criterion, arguments.search, arguments.max_degree
     with progress_shown():
         comparison = compare(data, *rules) if arguments.compare else None

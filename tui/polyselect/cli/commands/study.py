@@ -23,7 +23,7 @@ def options(parser: Parser) -> None:
     parser.option("criterion", "NAME,...", f"any of {', '.join(CRITERIA)}", ",".join(CLASSIC))
     parser.search("first-worse")
     parser.max_degree()
-    parser.option("repeats", "N", "experiments in each cell", 10_000)
+    parser.option("repeats", "N", "experiments in each cell (default: 10,000, and 400 for risk, cv and evidence)")
     parser.flag("estimate-noise", "select without knowing the noise")
     parser.add_argument(
         "--sweep", metavar="SCALE,...", nargs="?", const=True, default=False,
@@ -35,12 +35,22 @@ def options(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> None:
     path = None if arguments.output is None else target(arguments.output, arguments.force, ".csv", ".json")
-    names = ("criterion", "search", "spacing", "max_degree", "repeats", "seed", "estimate_noise", "sweep")
+    names = (
+        "criterion",
+        "search",
+        "spacing",
+        "max_degree",
+        "repeats",
+        "seed",
+        "estimate_noise",
+        "sweep",
+        "truth",
+        "noise_kind",
+    )
     settings = {name: getattr(arguments, name) for name in names}
     with progress_shown():
         result = simulating.study(arguments.points, arguments.noise, arguments.n, **settings)
+        lines = study_lines(result)
     if path:
         disk.write(path, study_file(result, path.suffix.lower()))
-    if arguments.json:
-        return show_text(json_fields.as_json(json_fields.study_fields(result)))
-    return show(study_lines(result))
+    return show_text(json_fields.as_json(json_fields.study_fields(result))) if arguments.json else show(lines)

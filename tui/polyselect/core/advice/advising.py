@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -15,7 +14,7 @@ from polyselect.core.data.allowances import AUTO, Allowance, Growing, Outliers
 from polyselect.core.data.samples import Data
 from polyselect.core.models.belief import Belief, Opinion
 from polyselect.core.models.exactness import fits_exactly
-from polyselect.core.models.posterior import Posteriors, Space
+from polyselect.core.models.posterior import Posteriors, Space, factor_of
 from polyselect.core.numerics.arrays import Floats
 
 _DECISIVE = 3.0  # in log evidence, against a stated noise
@@ -93,12 +92,8 @@ def _from_all_rows(data: Data, pilot: Pilot, top: int, noise: float | None) -> t
     """With its log evidence, by way of the factor that the fits share."""
     ladder = data.ladder(top)
     frame, space = pilot.frame._replace(offset=ladder.offset), Space.of(ladder.basis, data.x_range, top)
-    size = space.top + 1
-    factor = np.zeros((size + 1, size + 1))
-    factor[:-1, :-1] = ladder.triangle[:size, :size]
-    factor[:, -1] = np.append(ladder.z[:size], math.sqrt(ladder.rss[space.top])) / frame.scale
-    if noise:  # the bounds keep its square, and the squares that it divides, within floats
-        noise = min(max(noise / frame.scale / frame.root_weight, 1e-50), 1e50)
-    floors = np.zeros(size) if noise else pilot.floors(top)
-    posteriors = Posteriors(space, factor[None] / frame.root_weight, data.n, floors, noise=noise)
+    factor, floors = factor_of(ladder, space.top, frame.scale) / frame.root_weight, pilot.floors(top)
+    if noise:
+        floors, noise = 0 * floors, noise / frame.scale / frame.root_weight
+    posteriors = Posteriors(space, factor, data.n, floors, noise=noise)
     return Belief(frame, space.basis, [Opinion(1.0, data.allowance, posteriors.moments())]), posteriors.evidence[0]

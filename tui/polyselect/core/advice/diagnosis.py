@@ -31,8 +31,10 @@ def about_advice(data: Data, advice: Advice, degree: int) -> Iterator[Finding]:
         return
     yield from _of_the_data(data, advice, advice.data)
     chance = advice.chance(degree)
-    if data.distinct <= degree + 1 or data.n <= degree + 2 or (data.n < _FEW and chance < CLEAR):
+    if chance < CLEAR and (data.n < _FEW or data.distinct <= degree + 1):
         yield Finding(Kind.FEW_POINTS, {"distinct": data.distinct})
+    elif data.distinct <= degree + 1 or data.n <= degree + 2:
+        yield Finding(Kind.DEGREE_LIMIT, {"distinct": data.distinct, "highest": degree})
     yield from _deciding_rows(advice, advice.data, degree)
     if (test := lack_of_fit(advice.data, degree)) and test.p < _DECISIVE_P and not _unsuited(advice):
         yield Finding(Kind.LACK_OF_FIT, {"p": test.p})

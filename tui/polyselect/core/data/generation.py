@@ -28,5 +28,6 @@ def sampled(recipe: Recipe, stream: np.random.RandomState, x: Floats) -> Data:
     for rows in blocks(len(x), 8 * BLOCK):
         y[rows] = recipe.truth(x[rows]) + recipe.noise * y[rows]
     if not -LARGEST <= y.min() <= y.max() <= LARGEST:
-        raise InputError(f"the data would pass ±{LARGEST:g}: spread the points out, or lower the noise")
+        remedy = "spread the points out" if recipe.truth.points else "tame the truth"
+        raise InputError(f"the data would pass ±{LARGEST:g}: {remedy}, or lower the noise")
     return Data(x, y, noise=recipe.noise, recipe=recipe)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
 
+import numpy as np
+
 from polyselect.core.checks import one_of
+from polyselect.core.data import edits
 from polyselect.core.data.allowances import ASSUMPTIONS
 from polyselect.core.data.samples import Data
 
@@ -28,8 +31,18 @@ class Preparation:
             "said": "assume {}",
         },
     )
+    exclude: str = field(
+        default="", metadata={"help": "leave these rows out", "metavar": "3,17,20-25", "said": "without rows {}"}
+    )
+    move: str = field(
+        default="", metadata={"help": "put these rows elsewhere", "metavar": '"ROW:X,Y ..."', "said": "moved {}"}
+    )
 
     def __post_init__(self) -> None:
+        if not isinstance(self.exclude, str):
+            vars(self)["exclude"] = ",".join(map(str, np.atleast_1d(self.exclude or [])))
+        edits.row_ranges(self.exclude)
+        edits.moves(self.move)
         if self.assume is not None:
             vars(self)["assume"] = one_of("assume", self.assume, ASSUMPTIONS)
 
@@ -38,6 +51,10 @@ class Preparation:
         return {step.name: value for step in fields(self) if (value := getattr(self, step.name)) != step.default}
 
     def applied_to(self, data: Data) -> Data:
+        if self.move:
+            data = edits.moved(data, self.move)
+        if self.exclude:
+            data = edits.without(data, self.exclude)
         if self.estimate_noise:
             data = data.with_noise(None)
         return data.assuming(self.assume)

@@ -21,6 +21,11 @@ class Recipe:
     spacing: str = "random"
     noise_kind: str = "plain"
 
+    @property
+    def noise_variance(self) -> float:
+        """Of a new sample, with x uniform."""
+        return self.noise**2 * NOISE_KINDS[self.noise_kind].mean_square
+
     def __post_init__(self) -> None:
         vars(self).update(
             truth=as_truth(self.truth),

@@ -13,6 +13,7 @@ from polyselect.core.checks import LARGEST, MAX_DEGREE, MAX_ROWS, SMALLEST, Inpu
 from polyselect.core.data.allowances import ASSUMPTIONS, NO_ALLOWANCE, Allowance
 from polyselect.core.data.clock import in_days_if_whole, on_clock
 from polyselect.core.data.recipe import Recipe
+from polyselect.core.data.splitting import Splitting
 from polyselect.core.numerics.arrays import Bools, Floats, Ints
 from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.numerics.newton import rounding_level
@@ -72,6 +73,7 @@ class Data:
         self.recipe, self.labels = recipe, labels
         self.numbers = numbers  # of the rows in their table, if some were left out
         self.assume: str | None = None  # what the user asked a fit to assume
+        self.splitting = Splitting()
         self.allowance = NO_ALLOWANCE  # what has been done about it
         self._ladders: list[Ladder] = []  # shared with the copies that `with_noise` makes
         spread = float(self.y.max() - self.y.min())
@@ -114,13 +116,37 @@ class Data:
             vars(other).pop(name, None)
         return other
 
-    def subset(self, rows: Ints | Bools) -> Data:
-        """Some of the samples, with their noise and weights."""
-        x, y = self.x[rows], self.y[rows]
-        if self.sigma is not None:
-            return Data(x, y, sigma=self.sigma[rows], labels=self.labels)
+    def split(self, splitting: Splitting) -> Data:
+        """The same samples, to be cross-validated this way."""
+        if splitting == self.splitting:
+            return self
+        other = copy.copy(self)
+        other.splitting = splitting
+        return other
+
+    def subset(self, rows: Ints | Bools | slice, x: Floats | None = None, y: Floats | None = None) -> Data:
+        """Some of the samples, perhaps at other places, with all that is known of them but the allowance."""
+        numbers = (np.arange(1, self.n + 1) if self.numbers is None else self.numbers)[rows]
         weights = self.weight_rule or (None if self.weights is None else self.weights[rows])
-        return Data(x, y, noise=self.noise, weights=weights, labels=self.labels)
+        noise = {"noise": self.noise, "weights": weights} if self.sigma is None else {"sigma": self.sigma[rows]}
+        x, y = (self.x if x is None else x)[rows], (self.y if y is None else y)[rows]
+        other = Data(x, y, **noise, recipe=self.recipe, labels=self.labels, numbers=numbers)
+        other.noise, other.assume, other.splitting = self.noise, self.assume, self.splitting
+        return other
+
+    def part(self, rows: Bools) -> Data:
+        """Some of the rows as they are weighted now, to train or test on. Rows apart are taken to be independent."""
+        if self.root_weights is None:
+            return self.subset(rows)
+        weights = self.root_weights[rows] ** 2
+        return Data(
+            self.x[rows], self.y[rows], noise=self.noise, weights=weights, recipe=self.recipe, labels=self.labels
+        )
+
+    @property
+    def domain(self) -> tuple[float, float]:
+        """Where the truth lives, or else the range of x."""
+        return (0.0, 1.0) if self.recipe else self.x_range
 
     def _weights_by_rule(self, rule: str) -> Floats:
         if rule not in WEIGHT_RULES:
@@ -211,7 +237,7 @@ class Data:
             if self.distinct > MAX_DEGREE:
                 raise InputError(f"{error} (the limit)") from None
             count = "is 1" if self.distinct == 1 else f"are {self.distinct}"
-            raise InputError(f"{error} (there {count} distinct x)") from None
+            raise InputError(f"{error} (there {count} distinct x; ridge goes higher)") from None
 
     def ladder(self, degree: int) -> Ladder:
         """The fits up to at least `degree`. Asking for more rebuilds it with room to spare."""

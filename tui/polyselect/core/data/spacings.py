@@ -10,8 +10,9 @@ from polyselect.core.numerics.arrays import Floats
 
 RANDOM_SPACINGS: dict[str, Callable[[np.random.RandomState, tuple[int, ...]], Floats]] = {
     "random": lambda stream, shape: stream.random_sample(shape),
+    "skewed": lambda stream, shape: 1 - np.cbrt(1 - stream.random_sample(shape)),  # Beta(1, 3)
 }
-SPACINGS = (*RANDOM_SPACINGS, "even")
+SPACINGS = ("random", "even", "skewed")
 
 
 def even_x(n: int) -> Floats:

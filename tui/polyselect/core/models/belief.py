@@ -94,8 +94,7 @@ class Belief:
         x, ladder = low + nodes * (high - low), data.ladder(top)
         doubt = float(self.variance(x) @ weights)
         with np.errstate(over="ignore", invalid="ignore"):
-            fits = np.cumsum(ladder.orthonormal(x, top) * ladder.z[: top + 1, None], axis=0)
-            errors = (fits - self.mean(x, ladder.offset)) ** 2 @ weights
+            errors = (ladder.curves(x, top) - self.mean(x, ladder.offset)) ** 2 @ weights
         one_term = doubt / (self.chances @ np.arange(1, len(self.chances) + 1))
         charges = [_CHARGE_FOR_A_TERM * d + _CHARGE_FOR_DOUBT * (1 - self.chance(d)) for d in range(top + 1)]
         risks = errors + one_term * np.array(charges) + doubt + self.noise_variance(x, data) @ weights

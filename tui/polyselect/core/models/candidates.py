@@ -10,6 +10,8 @@ import numpy as np
 
 from polyselect.core.data.samples import Data
 from polyselect.core.models.belief import Belief
+from polyselect.core.models.cross_validation import cross_validated
+from polyselect.core.models.posterior import Posteriors, Space, factor_of, ridge_prior
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.distributions import f_tail, normal_tail
 
@@ -18,6 +20,7 @@ EXACT = "exact"
 NO_RESIDUALS = "no residuals to estimate the noise from"
 NO_DEGREE_BELOW = "there is no degree below"
 FULL_LEVERAGE = "a point decides its own fit"
+FOLD_DECIDES = "the other folds do not determine it"
 TOO_LARGE = "too large to compute"
 TOO_FEW_POINTS = "too few points"
 
@@ -40,6 +43,7 @@ class Candidates(NamedTuple):
     log_root_weights: float = 0.0
     data: Data | None = None  # None in a simulated batch
     belief: Belief | None = None  # for a criterion that advises
+    effective: Floats | None = None  # numbers of coefficients, where a penalty makes them fewer
 
     @classmethod
     def of(cls, data: Data, degree: int, belief: Belief | None = None) -> Candidates:
@@ -60,7 +64,7 @@ class Candidates(NamedTuple):
 
     @property
     def parameters(self) -> Floats:
-        return self.degrees + (1 if self.noise else 2)
+        return (self.degrees + 1 if self.effective is None else self.effective) + (0 if self.noise else 1)
 
     def deviance(self) -> Floats:
         """-2 ln L; nan where estimating the noise from no residuals would make it infinite."""
@@ -96,6 +100,22 @@ class Candidates(NamedTuple):
         assert self.belief and self.data
         risks = self.belief.risks(self.data, len(self.rss) - 1)
         return risks if self.noise else np.where(self.degrees <= max(0, self.n - 2), risks, np.nan)
+
+    def cross_validation(self) -> Floats:
+        assert self.data
+        return cross_validated(self.data, len(self.rss) - 1).scores
+
+    def evidence(self) -> Floats:
+        """-2 ln of it. The constant's prior is level, with the density of one over the range of y."""
+        assert self.data
+        data, top = self.data, len(self.rss) - 1
+        ladder, scale = data.ladder(top), float(np.ptp(data.y)) or 1.0
+        space, weight = Space.of(ladder.basis, data.domain, top), math.exp(self.log_root_weights / self.n)
+        floors = np.full(top + 1, max(data.rounding_rss / (scale * weight) ** 2, 1e-200))
+        noise = self.noise and self.noise / scale / weight
+        factor = factor_of(ladder, space.top, scale) / weight
+        logs = Posteriors(space, factor, self.n, floors, noise=noise, prior=ridge_prior).evidence_by_degree()
+        return np.append(2 * (self.n * math.log(scale) - logs), np.full(top - space.top, np.nan))
 
     def why_no_risk(self, degree: int) -> str:
         return TOO_LARGE if self.noise or degree <= self.n - 2 else NO_RESIDUALS

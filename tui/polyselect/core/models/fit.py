@@ -11,6 +11,7 @@ import numpy as np
 from polyselect.core.checks import MAX_SEED, InputError, whole
 from polyselect.core.data.generation import fresh_sample
 from polyselect.core.data.samples import Data
+from polyselect.core.data.splitting import HOLD_OUT, Splitting
 from polyselect.core.models.belief import Belief
 from polyselect.core.models.candidates import EXACT, FULL_LEVERAGE, NO_RESIDUALS, Candidates
 from polyselect.core.models.curve import Curve
@@ -26,15 +27,18 @@ _SCORES = ("log_likelihood", "aic", "bic", "aicc", "loo_mse", "p_value")
 
 
 class Validation(NamedTuple):
-    """An existing fit scored on `data`, without refitting."""
+    """A fit scored on `data`, which it has not seen."""
 
     seed: int
     rss: float | None
     data: Data
+    fit: Fit  # for measured data, refitted without the rows that are held out
 
 
 class Fit(Curve):
     """A least-squares polynomial. Call it to evaluate it. A statistic that is undefined is None: see `why`."""
+
+    ridge: float | None = None
 
     def __init__(self, data: Data, degree: int, belief: Belief | None = None) -> None:
         """With a `belief`, the degree was advised, and the bands include that choice."""
@@ -42,7 +46,7 @@ class Fit(Curve):
         self.belief = belief
         self._candidates = Candidates.of(data, self.degree)
         self.rss = float(self._candidates.rss[-1])
-        self.freedom = self.n - self.degree - 1
+        self.freedom: float = self.n - self.degree - 1
 
     def __repr__(self) -> str:
         return f"<Fit: degree {self.degree}, rss {self.rss:.6g}>"
@@ -78,9 +82,14 @@ class Fit(Curve):
         return BEYOND_FLOATS if statistic == "coefficients" or self.freedom else NO_RESIDUALS
 
     @property
-    def parameters(self) -> int:
+    def parameters(self) -> float:
         """As the criteria count them."""
-        return int(self._candidates.parameters[-1])
+        return float(self._candidates.parameters[-1])
+
+    @property
+    def effective_parameters(self) -> float:
+        """The trace of the hat matrix."""
+        return self.n - self.freedom
 
     @property
     def log_likelihood(self) -> float | None:
@@ -207,17 +216,25 @@ class Fit(Curve):
         """The x values at which the curve reaches `y`, each with a 95% interval for one new measurement."""
         return solve(self, y)
 
+    def refitted(self, data: Data) -> Fit:
+        """The same model on other samples."""
+        return Fit(data, min(self.degree, data.max_degree))
+
     def validate(self, seed: int) -> Validation:
-        """Score this fit on new data from the same truth. Seed 0 is the original data."""
+        """Score it on new data from the same truth, or else on a third that is held out. Seed 0 is the original."""
         seed = whole("the validation seed", seed, 0, MAX_SEED)
         if seed == 0:
-            return Validation(0, self.rss, self.data)
-        if not self.data.recipe:
-            raise InputError("validation draws new data from the truth, and measured data has none: see leave-one-out")
-        return self.validate_on(fresh_sample(self.data.recipe, seed), seed)
+            return Validation(0, self.rss, self.data, self)
+        if self.data.recipe:
+            return self.validate_on(fresh_sample(self.data.recipe, seed), seed)
+        if self.n < 3:
+            raise InputError("holding some samples out takes at least 3")
+        held = Splitting(HOLD_OUT, seed).dealt(self.n) == 0
+        training, test = (self.data.part(rows) for rows in (~held, held))
+        return self.refitted(training).validate_on(test, seed)
 
     def validate_on(self, fresh: Data, seed: int) -> Validation:
         with np.errstate(over="ignore", invalid="ignore"):
-            errors = fresh.y - self(fresh.x)
+            errors = (fresh.y - self(fresh.x)) * (1 if fresh.root_weights is None else fresh.root_weights)
             rss = errors @ errors
-        return Validation(seed, 0.0 if rss <= fresh.rounding_rss else finite(rss), fresh)
+        return Validation(seed, 0.0 if rss <= fresh.rounding_rss else finite(rss), fresh, self)

@@ -7,11 +7,13 @@ Its other Legendre terms, up to some degree, are normal, shrink with their degre
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.numerics.legendre import Range, in_legendre, left_by_degree, penalised
 from polyselect.core.numerics.newton import Basis
 
@@ -64,6 +66,42 @@ def log_sum(logs: Floats, axis: Any = None) -> Any:
     return np.squeeze(peak + np.log(np.exp(logs - peak).sum(axis=axis, keepdims=True)), axis)
 
 
+Prior = Callable[[Floats, Floats], tuple[Floats, Floats]]
+
+
+def advised_prior(terms: Floats, decades: Floats) -> tuple[Floats, Floats]:
+    """The variances of the terms at each scale, over the noise's; and the log chance of each scale and degree."""
+    shapes = np.array([terms**-_SLOWLY, *(factor ** (terms - 1) for factor in _STEADILY)])
+    shapes = np.maximum(shapes, 1e-12) * (2 * terms + 1)  # over Pj's mean square
+    variances = np.concatenate([10 ** decades[:, None] * shape for shape in shapes])
+    by_scale = np.tile(_DECADE_PRIOR[: len(decades)] - math.log(len(shapes)), len(shapes))
+    logs = by_scale[:, None] - _PARSIMONY * np.log1p(np.arange(len(terms) + 1))
+    logs[:, 0] = math.log(_CONSTANT / len(variances))
+    return variances, logs
+
+
+def ridge_prior(terms: Floats, decades: Floats) -> tuple[Floats, Floats]:
+    """Ridge's penalty read as a prior, with each power of ten from λ = 1 down as likely as in the advice."""
+    logs = np.tile(_DECADE_PRIOR[: len(decades), None], len(terms) + 1)
+    logs[:, 0] = -math.log(len(decades))
+    return np.tile(10 ** decades[:, None], len(terms)), logs
+
+
+def log_marginal(left: Floats, freedom: int, noise: float | None) -> Floats:
+    """The part of the log evidence that depends on the penalised sum of squares."""
+    if noise:
+        return -left / (2 * noise**2) - freedom / 2 * math.log(2 * math.pi * noise**2)
+    return np.asarray(math.lgamma(freedom / 2) + math.log(_NOISE_PRIOR / 2) - freedom / 2 * np.log(math.pi * left))
+
+
+def factor_of(ladder: Ladder, top: int, scale: float) -> Floats:
+    """As `Posteriors` takes it, with y divided by `scale`."""
+    factor = np.zeros((1, top + 2, top + 2))
+    factor[0, :-1, :-1] = ladder.triangle[: top + 1, : top + 1]
+    factor[0, :, -1] = np.append(ladder.z[: top + 1], math.sqrt(ladder.rss[top])) / scale
+    return factor
+
+
 class Posteriors:
     """One for each of several versions of the same `n` rows. Arrays run over version, scale and degree.
 
@@ -78,33 +116,28 @@ class Posteriors:
         floors: Floats,
         log_jacobians: Floats | float = 0.0,
         noise: float | None = None,
+        prior: Prior = advised_prior,
     ) -> None:
-        self._n, self._noise = n, noise
-        self._freedom = freedom = max(n - 1, 1)
-        terms = np.arange(1, factors.shape[2] - 1)
+        if noise:  # the bounds keep its square, and the squares that it divides, within floats
+            noise = min(max(noise, 1e-50), 1e50)
+        self._n, self._noise, self._freedom = n, noise, max(n - 1, 1)
+        terms = np.arange(1.0, factors.shape[2] - 1)
         legendre = space.up_to(len(terms)).legendre
         least = (
             noise**2 if noise else (float((factors[:, len(terms) + 1 :, -1] ** 2).sum(axis=1).min()) + floors[0]) / n
         )
-        decades = _DECADES[: max(4, 2 - math.floor(math.log10(least)))]
-        shapes = np.array([terms**-_SLOWLY, *(factor ** (terms - 1.0) for factor in _STEADILY)])
-        shapes = np.maximum(shapes, 1e-12) * (2 * terms + 1)  # over Pj's mean square
-        variances = np.concatenate([10 ** decades[:, None] * shape for shape in shapes])
+        variances, chances = prior(terms, _DECADES[: max(4, 2 - math.floor(math.log10(least)))])
 
         self._factors = penalised(factors, legendre[1:] / np.sqrt(variances)[:, :, None])
         self._left = left_by_degree(self._factors) + floors[: len(terms) + 1]
         occam = np.log(np.abs(self._factors.diagonal(axis1=2, axis2=3)[..., :-1]))
         occam[..., 1:] += np.log(variances) / 2 - np.log(np.abs(legendre.diagonal()[1:]))
-        prior = np.tile(_DECADE_PRIOR[: len(decades)] - math.log(len(shapes)), len(shapes))[
-            :, None
-        ] - _PARSIMONY * np.log1p(np.arange(len(terms) + 1))
-        prior[:, 0] = math.log(_CONSTANT / len(variances))
-        if noise:
-            fit = -self._left / (2 * noise**2) - freedom / 2 * math.log(2 * math.pi * noise**2)
-        else:
-            fit = math.lgamma(freedom / 2) + math.log(_NOISE_PRIOR / 2) - freedom / 2 * np.log(math.pi * self._left)
-        self._logs = fit + prior - np.cumsum(occam, axis=2) + np.reshape(log_jacobians, (-1, 1, 1))
+        self._logs = log_marginal(self._left, self._freedom, noise) + chances - np.cumsum(occam, axis=2)
+        self._logs += np.reshape(log_jacobians, (-1, 1, 1))
         self.evidence: Floats = log_sum(self._logs, (1, 2))
+
+    def evidence_by_degree(self) -> Floats:
+        return np.asarray(log_sum(self._logs[0], 0))
 
     def moments(self, version: int = 0) -> Moments:
         weights = np.exp(self._logs[version] - self.evidence[version])

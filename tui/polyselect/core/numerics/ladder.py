@@ -36,14 +36,14 @@ class Ladder:
         pivots = self._choose_basis()
         self.offset = float(y[pivots[0]])
         if len(x) <= max(BLOCK, 4 * top):
-            self._factor(np.zeros(top + 1), lambda rows, _: y[rows] - self.offset, _by_reflections)
+            self._factor(np.zeros(top + 1), lambda rows, _: y[rows] - self.offset, by_reflections)
         else:
             # Taking out the interpolant leaves only noise, which the Gram matrix can square safely.
             guess = np.linalg.solve(self.basis.at(x[pivots], top).T, y[pivots] - self.offset)
             self._factor(guess, lambda rows, basis: y[rows] - self.offset - guess @ basis, _by_gram)
         if refine and self._nearly_exact:
             close = np.linalg.solve(self.triangle, self.z)
-            self._factor(close, lambda rows, _: self.precise_residuals(close, rows)[1][0], _by_reflections)
+            self._factor(close, lambda rows, _: self.precise_residuals(close, rows)[1][0], by_reflections)
 
     @property
     def _nearly_exact(self) -> bool:
@@ -71,13 +71,13 @@ class Ladder:
             block[-1] = remainder(rows, block[:-1])
             return block
 
-        factor, size = method(lambda: self._made_plain(augmented)), self.top + 1
+        factor, size = method(lambda: self.made_plain(augmented)), self.top + 1
         self.triangle = factor[:size, :size]
         self.z = factor[:size, size] + self.triangle @ guess
         unexplained = factor[size, size] if len(factor) > size else 0.0
         self.rss: Floats = np.cumsum(np.append(self.z[1:], unexplained)[::-1] ** 2)[::-1]
 
-    def _made_plain(self, values: Callable[[slice], Floats]) -> Iterator[Floats]:
+    def made_plain(self, values: Callable[[slice], Floats]) -> Iterator[Floats]:
         """Blocks of `values`, with the samples along the last axis, changed so that their noise is plain."""
         for rows in blocks(len(self.x)):
             overlap = 1 if self.correlation and rows.start else 0
@@ -103,6 +103,11 @@ class Ladder:
         with np.errstate(over="ignore", invalid="ignore"):
             return np.asarray(self.inverse[: degree + 1, : degree + 1].T @ self.basis.at(x, degree))
 
+    def curves(self, x: Floats, degree: int) -> Floats:
+        """The fits of degrees 0 to `degree` at `x`, one to a row, without `offset`."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.cumsum(self.orthonormal(x, degree) * self.z[: degree + 1, None], axis=0)
+
     def project(self, values: Floats) -> Floats:
         """The orthonormal coefficients of other values at the same x. Not for weighted data."""
         return np.asarray(sum(self.orthonormal(self.x[rows], self.top) @ values[rows] for rows in blocks(len(self.x))))
@@ -112,18 +117,25 @@ class Ladder:
         basis = list(doubled.basis_rows(self.basis, self.x[rows], len(coefficients) - 1))
         return basis, doubled.residuals(basis, coefficients, self.y[rows], self.offset)
 
-    @cached_property
-    def loo_mse(self) -> Floats:
-        """Leave-one-out mean squared error by degree; nan where it cannot be had to six digits."""
+    def plain_rows(self) -> Iterator[Floats]:
+        """Blocks with a line for each orthonormal polynomial, and one for what the top degree leaves."""
         coefficients = self.coefficients(self.top)
 
         def with_residuals(rows: slice) -> Floats:
-            q = self.orthonormal(self.x[rows], self.top)
+            block = self.basis.at(self.x[rows], self.top, spare_rows=1)
             if self._nearly_exact:
-                return np.vstack([q, self.precise_residuals(coefficients, rows)[1][0]])
-            return np.vstack([q, self.y[rows] - self.offset - self.z @ q])
+                block[-1] = self.precise_residuals(coefficients, rows)[1][0]
+            else:
+                block[-1] = self.y[rows] - self.offset - coefficients @ block[:-1]
+            block[:-1] = self.inverse.T @ block[:-1]
+            return block
 
-        sums = sum(left_out_squares(block[:-1], self.z, block[-1]) for block in self._made_plain(with_residuals))
+        return self.made_plain(with_residuals)
+
+    @cached_property
+    def loo_mse(self) -> Floats:
+        """Leave-one-out mean squared error by degree; nan where it cannot be had to six digits."""
+        sums = sum(left_out_squares(block[:-1], self.z, block[-1]) for block in self.plain_rows())
         return np.asarray(sums / len(self.x))
 
 
@@ -165,7 +177,7 @@ def _spread_sample(x: Floats, degree: int) -> Ints:
     return sample if len(np.unique(x[sample])) > 8 * degree else np.unique(x, return_index=True)[1]
 
 
-def _by_reflections(augmented: Callable[[], Iterator[Floats]]) -> Floats:
+def by_reflections(augmented: Callable[[], Iterator[Floats]]) -> Floats:
     """Householder QR, a block at a time."""
     parts = augmented()
     factor = np.asarray(np.linalg.qr(next(parts).T, mode="r"))
@@ -183,4 +195,4 @@ def _by_gram(augmented: Callable[[], Iterator[Floats]]) -> Floats:
         spectrum = np.linalg.eigvalsh(scaled)
         if spectrum[0] * _GRAM_CONDITION**2 > spectrum[-1]:
             return np.asarray(np.linalg.cholesky(scaled).T * sizes)
-    return _by_reflections(augmented)
+    return by_reflections(augmented)

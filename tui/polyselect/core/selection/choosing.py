@@ -14,11 +14,13 @@ from polyselect.core.advice.diagnosis import about_advice, against_textbook
 from polyselect.core.checks import MAX_DEGREE, MAX_POINTS, one_of, whole
 from polyselect.core.data.samples import Data
 from polyselect.core.models.candidates import EXACT, Candidates
+from polyselect.core.models.cross_validation import CrossValidation, cross_validated
 from polyselect.core.models.exactness import fits_exactly
 from polyselect.core.models.findings import Finding, Kind, in_order
+from polyselect.core.models.generalising import fresh_errors
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.selection.criterion import Criterion, Scale
-from polyselect.core.selection.registry import CRITERIA, criterion_named, default_criterion
+from polyselect.core.selection.registry import CRITERIA, CV, criterion_named, default_criterion
 from polyselect.core.selection.searches import SEARCHES, USUAL_HIGHEST, default_search, winner
 
 DECISIVE = 10.0  # on the scale of AIC
@@ -73,13 +75,27 @@ class Selection:
         """Of the degree, if it is advised."""
         return None if self.advice is None else self.advice.chance(self.degree)
 
+    @property
+    def cross_validation(self) -> CrossValidation | None:
+        """The folds and the standard errors behind the scores of `cv`."""
+        return cross_validated(self.fitted, len(self.scores) - 1) if self.criterion == CV.key else None
+
+    @cached_property
+    def best_predicting_degree(self) -> int | None:
+        """On this data, by the truth. None for measured data."""
+        if not self.data.recipe:
+            return None
+        top = min(max(len(self.scores) - 1, USUAL_HIGHEST), self.fitted.max_degree)
+        return int(np.nan_to_num(fresh_errors(self.fitted, top), nan=np.inf).argmin())
+
     @cached_property
     def found(self) -> tuple[Finding, ...]:
         """Worked out on request: for a textbook calculation, it takes longer than the answer."""
         if self.exact:
             return self.caveats
         if self.advice:
-            return in_order([*self.caveats, *about_advice(self.data, self.advice, self.degree)])
+            caveats = [caveat for caveat in self.caveats if caveat.kind is not Kind.FEW_POINTS or self.n < 3]
+            return in_order([*caveats, *about_advice(self.data, self.advice, self.degree)])
         return in_order([*self.caveats, *against_textbook(self.data, self.fitted, self.degree)])
 
     @property

@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from polyselect.core.checks import one_of
-from polyselect.core.models.candidates import FULL_LEVERAGE, Candidates, aic_penalty, bic_penalty
+from polyselect.core.models.candidates import (
+    FOLD_DECIDES,
+    FULL_LEVERAGE,
+    TOO_LARGE,
+    Candidates,
+    aic_penalty,
+    bic_penalty,
+)
 from polyselect.core.selection.criterion import Criterion, Needs, Scale
 
 AIC = Criterion(
@@ -66,8 +73,29 @@ RISK = Criterion(
     why_undefined=Candidates.why_no_risk,
     advises=True,
 )
+CV = Criterion(
+    key="cv",
+    name="CV",
+    brief="predicts each fold from the others",
+    meaning="Cross-validation: the samples are dealt into folds, and each is predicted from the rest. The score is the "
+    "mean squared error.",
+    scores=Candidates.cross_validation,
+    scale=Scale.ERROR,
+    needs=Needs.ROWS,
+    why_undefined=lambda candidates, degree: FOLD_DECIDES,
+)
+EVIDENCE = Criterion(
+    key="evidence",
+    name="Evidence",
+    brief="what BIC approximates",
+    meaning="Minus twice the logarithm of the samples' probability, averaged over all the curves of a degree, with "
+    "ridge's penalty as the prior. BIC approximates it.",
+    scores=Candidates.evidence,
+    needs=Needs.ROWS,
+    why_undefined=lambda candidates, degree: TOO_LARGE,
+)
 
-CRITERIA = {criterion.key: criterion for criterion in (AIC, BIC, AICC, LOO, F_TEST, RISK)}
+CRITERIA = {criterion.key: criterion for criterion in (AIC, BIC, AICC, LOO, F_TEST, RISK, CV, EVIDENCE)}
 CLASSIC = (AIC.key, BIC.key)  # the two that the lab is about
 
 

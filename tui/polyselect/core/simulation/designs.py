@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-import numpy as np
+from functools import cached_property, lru_cache
 
+import numpy as np
+from numpy.polynomial.legendre import legvander
+
+from polyselect.core.data.truths import Truth, quadrature
 from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.legendre import gauss
 from polyselect.core.numerics.newton import leja_steps
 
 
@@ -13,8 +18,10 @@ class Designs:
 
     def __init__(self, x: Floats, degree: int) -> None:
         self._newton = np.empty((len(x), degree + 1, x.shape[1]))
-        for index, (_, _, column) in enumerate(leja_steps(x.T, degree, np.ones_like(x).T)):
+        self._nodes, self._scales = np.empty((2, len(x), degree + 1, 1))
+        for index, (pivot, scale, column) in enumerate(leja_steps(x.T, degree, np.ones_like(x).T)):
             self._newton[:, index] = column.T
+            self._nodes[:, index, 0], self._scales[:, index, 0] = x.T[pivot], scale
         self._lower = np.linalg.cholesky(self._newton @ self._newton.transpose(0, 2, 1))
 
     def project(self, values: Floats) -> Floats:
@@ -25,6 +32,55 @@ class Designs:
             products[j] = (products[j] - known) / self._lower[:, j, j]
         return np.asarray(products)
 
+    @cached_property
+    def _inverse(self) -> Floats:
+        """By forward substitution, which for small matrices beats a call to LAPACK for each."""
+        inverse = np.zeros_like(self._lower)
+        for j in range(inverse.shape[1]):
+            inverse[:, j, :j] = -(self._lower[:, j, None, :j] @ inverse[:, :j, :j])[:, 0]
+            inverse[:, j, j] = 1
+            inverse[:, j, : j + 1] /= self._lower[:, j, j, None]
+        return inverse
+
+    def split(self, values: Floats) -> tuple[Floats, Floats]:
+        """The orthonormal coefficients of each row of `values`, degrees down axis 0; and what they leave."""
+        z = (values[:, None] @ self._newton.transpose(0, 2, 1)) @ self._inverse.transpose(0, 2, 1)
+        return z[:, 0].T, values - ((z @ self._inverse) @ self._newton)[:, 0]
+
     def orthonormal(self) -> Floats:
         """Indexed by degree, design and sample."""
-        return np.ascontiguousarray((np.linalg.inv(self._lower) @ self._newton).transpose(1, 0, 2))
+        return np.ascontiguousarray((self._inverse @ self._newton).transpose(1, 0, 2))
+
+    @cached_property
+    def in_legendre(self) -> Floats:
+        """Indexed by design and degree: each orthonormal polynomial, in those that are orthonormal on [0, 1]."""
+        nodes, to_legendre = _projection(self._newton.shape[1] - 1, self._newton.shape[1] - 1)
+        newton = np.ones((len(self._newton), len(nodes), len(nodes)))
+        with np.errstate(over="ignore", invalid="ignore"):
+            np.cumprod((nodes - self._nodes[:, :-1]) * self._scales[:, 1:], axis=1, out=newton[:, 1:])
+            return np.asarray(self._inverse @ (newton @ to_legendre))
+
+    def errors(self, z: Floats, truth: Truth) -> Floats:
+        """By degree and design, the mean squared distance from `truth` of the fits with these coefficients."""
+        target, beyond = _in_legendre(truth, len(z) - 1)
+        gap, errors = np.tile(-target, (z.shape[1], 1)), np.empty_like(z)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for degree, coefficients in enumerate(z):
+                gap[:, : degree + 1] += coefficients[:, None] * self.in_legendre[:, degree, : degree + 1]
+                errors[degree] = np.einsum("bj,bj->b", gap, gap)
+        return np.nan_to_num(errors, nan=np.inf, posinf=np.inf) + beyond
+
+
+def _projection(exact_to: int, degree: int) -> tuple[Floats, Floats]:
+    """Nodes in [0, 1], and what takes values there to coefficients of the orthonormal Legendre polynomials."""
+    nodes, weights = gauss(exact_to)
+    return nodes, weights[:, None] * legvander(2 * nodes - 1, degree) * np.sqrt(2 * np.arange(degree + 1) + 1)
+
+
+@lru_cache(maxsize=32)
+def _in_legendre(truth: Truth, degree: int) -> tuple[Floats, float]:
+    """Its coefficients up to `degree`, and the mean square of the rest."""
+    nodes, weights = quadrature(truth, degree)
+    values, to_legendre = truth(nodes), _projection(len(nodes) - 1, degree)[1]
+    coefficients = values @ to_legendre
+    return coefficients, float((values - (to_legendre / weights[:, None]) @ coefficients) ** 2 @ weights)

@@ -10,10 +10,11 @@ import numpy as np
 from polyselect.core.data.noise import NoiseKind
 from polyselect.core.data.spacings import RANDOM_SPACINGS, even_x
 from polyselect.core.data.truths import Truth
-from polyselect.core.numerics.arrays import Floats, Ints
+from polyselect.core.numerics.arrays import Floats, Ints, finite
 from polyselect.core.selection.criterion import Criterion
 from polyselect.core.selection.searches import USUAL_HIGHEST
 
+WILD = 10
 _WALK_PAST_TRUTH = 10  # first-worse takes ten false steps in a row less than once in ten million runs
 
 
@@ -72,6 +73,27 @@ class Setup(NamedTuple):
         return np.random.RandomState([self.seed, self.n, part])
 
 
+class Outcome(NamedTuple):
+    """Of one criterion, in each experiment of a batch."""
+
+    answers: Ints
+    error_ratios: Floats | None  # None from the shortcut, which fits no curves
+
+
+class ErrorRatio(NamedTuple):
+    """The answer's test error over the best degree's, on the same samples."""
+
+    median: float | None
+    p95: float | None
+    wild: float  # the share above 10
+    repeats: int
+
+    @classmethod
+    def of(cls, ratios: Floats) -> ErrorRatio:
+        median, p95 = np.quantile(ratios, (0.5, 0.95), method="nearest")
+        return cls(finite(median), finite(p95), float(np.mean(ratios > WILD)), len(ratios))
+
+
 class Simulator(ABC):
     """Draws a batch of experiments, which then serves every truth, noise level and criterion."""
 
@@ -85,8 +107,8 @@ class Simulator(ABC):
     def advance(self, count: int) -> None: ...
 
     @abstractmethod
-    def answers(self, truth: Truth, noise: float) -> dict[str, Ints]:
-        """The degree that each criterion chooses in each experiment of the batch."""
+    def answers(self, truth: Truth, noise: float) -> dict[str, Outcome]:
+        """By criterion."""
 
     def _next_x(self, count: int) -> Floats:
         """A row for each experiment, in no order, or one row for all."""

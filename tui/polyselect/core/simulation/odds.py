@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -14,45 +16,68 @@ from polyselect.core.numerics.arrays import Floats, blocks
 from polyselect.core.numerics.distributions import normal_tail
 from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.selection.criterion import Criterion
-from polyselect.core.selection.registry import CRITERIA
+from polyselect.core.selection.registry import CLASSIC, criterion_named
 from polyselect.core.selection.searches import SEARCHES
-from polyselect.core.simulation.experiments import Rules, Setup
-from polyselect.core.simulation.simulators import simulators
+from polyselect.core.simulation.experiments import ErrorRatio, Outcome, Rules, Setup
+from polyselect.core.simulation.simulators import OneByOne, scoring_repeats, simulators
+from polyselect.core.simulation.studies import SLOW_REPEATS
 
 SIMULATIONS = 4000
+_FEWEST = 30  # where each sample must be drawn, and there are many
 
 
-class Odds(NamedTuple):
-    true_degree: int
+@dataclass(frozen=True)
+class Odds:
+    true_degree: int | None
     search: str
     method: str  # "exact" or "simulated"
-    chances: dict[str, float]
+    chances: dict[str, float]  # empty where there is no true degree
+    _setup: Setup = field(repr=False, compare=False)
+    _criteria: list[Criterion] = field(repr=False, compare=False)
+    _noise: float = field(repr=False, compare=False)
+
+    @cached_property
+    def error_ratio(self) -> dict[str, ErrorRatio]:
+        """By criterion, always simulated, and worked out on request. Empty if n is too large for that."""
+        if not (count := scoring_repeats(self._setup.n)):
+            return {}
+        outcomes = _simulated(self._setup, self._criteria, self._noise, count, scored=True)
+        return {key: ErrorRatio.of(ratios) for key, (_, ratios) in outcomes.items() if ratios is not None}
 
 
-def odds(data: Data, search: str = "first-worse") -> Odds:
-    """Over fresh noise at the same x. Exact for `first-worse` with known plain noise, otherwise simulated."""
+def odds(data: Data, search: str = "first-worse", criterion: str | Iterable[str] = CLASSIC) -> Odds:
+    """Over fresh noise at the same x. Exact for AIC and BIC under `first-worse` with known plain noise."""
     search = one_of("search", search, SEARCHES)
+    criteria = [
+        criterion_named(key)
+        for key in (criterion.replace(",", " ").split() if isinstance(criterion, str) else criterion)
+    ]
     if not data.recipe:
         raise InputError("odds need a known truth, and measured data has none")
     truth, noise, kind = data.recipe.truth, data.recipe.noise, NOISE_KINDS[data.recipe.noise_kind]
-    if (degree := truth.degree) is None:
-        raise InputError("odds need a true degree, and this truth is not a polynomial")
     if noise**2 * data.n <= data.rounding_rss:
         noise = 0.0
     rules = Rules(search, estimate_noise=not data.known_noise, stated_noise=data.known_noise)
-    penalties = {key: criterion.penalty(data.n) for key, criterion in CRITERIA.items() if criterion.penalty}
-    if degree >= data.distinct:
-        return Odds(degree, search, "exact", dict.fromkeys(penalties, 0.0))
-    if rules.exact(data.n, noise, truth):
-        return Odds(degree, search, "exact", dict.fromkeys(penalties, 1.0))
-    if search == "first-worse" and kind is PLAIN and data.known_noise == noise:
+    # The same draws each time, so that the odds move smoothly with a point.
+    setup, degree = Setup(data.n, data.x, kind, (truth,), rules, seed=0), truth.degree
+    penalties = {one.key: one.penalty(data.n) for one in criteria if one.penalty}
+
+    method, keys = "exact", [one.key for one in criteria]
+    chances: dict[str, float]
+    if degree is None:
+        method, chances = "simulated", {}
+    elif degree >= data.distinct:
+        chances = dict.fromkeys(keys, 0.0)
+    elif rules.exact(data.n, noise, truth):
+        chances = dict.fromkeys(keys, 1.0)
+    elif search == "first-worse" and kind is PLAIN and data.known_noise == noise and len(penalties) == len(keys):
         sizes = Ladder(data.x, truth(data.x), degree, refine=False).z[1:] / noise
         chances = {key: _first_worse(sizes, cost, degree < data.max_degree) for key, cost in penalties.items()}
-        return Odds(degree, search, "exact", chances)
-    # The same draws each time, so that the odds move smoothly with a point.
-    setup = Setup(data.n, data.x, kind, (truth,), rules, seed=0)
-    criteria = [CRITERIA[key] for key in penalties]
-    return Odds(degree, search, "simulated", _simulated(setup, criteria, noise))
+    else:
+        count = SIMULATIONS if kind is PLAIN else max(_FEWEST, scoring_repeats(data.n) // 4)
+        outcomes = _simulated(setup, criteria, noise, count)
+        method, chances = "simulated", {key: float(np.mean(outcomes[key].answers == degree)) for key in keys}
+    return Odds(degree, search, method, chances, setup, criteria, noise)
 
 
 def _first_worse(sizes: Floats, penalty: float, can_overshoot: bool) -> float:
@@ -62,11 +87,19 @@ def _first_worse(sizes: Floats, penalty: float, can_overshoot: bool) -> float:
     return float(better[:-1].prod() * (1 - better[-1] if can_overshoot else 1))
 
 
-def _simulated(setup: Setup, criteria: list[Criterion], noise: float) -> dict[str, float]:
-    (truth,), right = setup.truths, {criterion.key: 0 for criterion in criteria}
-    for simulator in simulators(setup, criteria):
-        for batch in blocks(SIMULATIONS, simulator.batch):
+def _simulated(
+    setup: Setup, criteria: list[Criterion], noise: float, count: int, scored: bool = False
+) -> dict[str, Outcome]:
+    batches: dict[str, list[Outcome]] = {criterion.key: [] for criterion in criteria}
+    for simulator in simulators(setup, criteria, scored):
+        for batch in blocks(min(count, SLOW_REPEATS) if isinstance(simulator, OneByOne) else count, simulator.batch):
             simulator.advance(batch.stop - batch.start)
-            for key, answers in simulator.answers(truth, noise).items():
-                right[key] += int(np.count_nonzero(answers == truth.degree))
-    return {key: count / SIMULATIONS for key, count in right.items()}
+            for key, outcome in simulator.answers(setup.truths[0], noise).items():
+                batches[key].append(outcome)
+    return {
+        key: Outcome(
+            np.concatenate([answers for answers, _ in parts]),
+            np.concatenate([ratios for _, ratios in parts if ratios is not None]) if scored else None,
+        )
+        for key, parts in batches.items()
+    }

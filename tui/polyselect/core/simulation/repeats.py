@@ -68,7 +68,7 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
     The bias comes from fits to the truth alone, so an unbiased fit shows 0. Plain noise's share of the variance is
     exact for each x; other kinds are drawn.
     """
-    recipe = _recipe_of(data)
+    recipe = recipe_of(data)
     top = min(whole("the highest degree", max_degree, 0, MAX_DEGREE), recipe.n - 1)
     count = max(10, min(200, 2_000_000 // recipe.n)) if count is None else whole("repeats", count, 2, MAX_COUNT)
     truth, stream = recipe.truth, np.random.RandomState([recipe.seed, 0, _STREAM])
@@ -102,7 +102,7 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
         bias2, mean = mean_miss**2 @ weights, expected.mean(axis=0)
         variance = np.where(mean - bias2 <= 1e-13 * mean, 0, mean - bias2)
         unstable = ~(expected.max(axis=0) <= max(0.2, 4 / count) * count * mean)
-        floor = _noise_floor(recipe)
+        floor = recipe.noise_variance
         columns = zip(bias2, variance, mean + floor, np.median(realised, axis=0) + floor, unstable, strict=True)
     parts = [
         ErrorParts(degree, finite(bias), finite(spread), floor, finite(total), finite(median), bool(wild))
@@ -115,20 +115,7 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
     return Repeats(count, parts, fits, averages)
 
 
-def fresh_errors(data: Data, top: int) -> Floats:
-    """For degrees 0 to `top`, this data's fit's expected squared error on a new point."""
-    recipe, ladder = _recipe_of(data), data.ladder(top)
-    grid, weights = quadrature(recipe.truth, top)
-    with np.errstate(over="ignore", invalid="ignore"):
-        curves = np.cumsum(ladder.orthonormal(grid, top) * ladder.z[: top + 1, None], axis=0)
-        return np.asarray((curves + (ladder.offset - recipe.truth(grid))) ** 2 @ weights + _noise_floor(recipe))
-
-
-def _noise_floor(recipe: Recipe) -> float:
-    return recipe.noise**2 * NOISE_KINDS[recipe.noise_kind].mean_square
-
-
-def _recipe_of(data: Data) -> Recipe:
+def recipe_of(data: Data) -> Recipe:
     if not data.recipe:
         raise InputError("repeats draw fresh data from the truth, and measured data has none")
     return data.recipe

@@ -9,22 +9,26 @@ import numpy as np
 
 from polyselect.core.checks import InputError
 from polyselect.core.data.noise import PLAIN
+from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
 from polyselect.core.data.truths import Truth
 from polyselect.core.models.candidates import Candidates
-from polyselect.core.numerics.arrays import Floats, Ints
+from polyselect.core.models.generalising import fresh_errors
+from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.ladder import Ladder, left_out_squares
 from polyselect.core.selection.choosing import select
 from polyselect.core.selection.criterion import Criterion, Needs
 from polyselect.core.simulation.designs import Designs
-from polyselect.core.simulation.experiments import Setup, Simulator
+from polyselect.core.simulation.experiments import Outcome, Setup, Simulator
 
 MAX_BASIS = 25_000_000  # numbers in the basis of one experiment
+_ROUNDING = 1e-24
 _BATCH = 120_000  # numbers in the basis of one batch: it stays in the cache
 
 
-def simulators(setup: Setup, criteria: Iterable[Criterion]) -> list[Simulator]:
-    has_shortcut = setup.noise_kind is PLAIN and all(truth.degree is not None for truth in setup.truths)
+def simulators(setup: Setup, criteria: Iterable[Criterion], scored: bool = False) -> list[Simulator]:
+    """With `scored`, each gives error ratios."""
+    has_shortcut = not scored and setup.noise_kind is PLAIN and all(truth.degree is not None for truth in setup.truths)
     groups: dict[type[Simulator], list[Criterion]] = {}
     for criterion in criteria:
         if criterion.needs is Needs.ROWS:
@@ -32,6 +36,11 @@ def simulators(setup: Setup, criteria: Iterable[Criterion]) -> list[Simulator]:
         else:
             groups.setdefault(Shortcut if has_shortcut else Sampled, []).append(criterion)
     return [kind(setup, members) for kind, members in groups.items()]
+
+
+def scoring_repeats(n: int) -> int:
+    """How many experiments can be spared, for error ratios beside the shortcut's rates."""
+    return min(4000, 1_000_000 // n) if n <= 50_000 else 0
 
 
 def _batch_for(n: int, degree: int) -> int:
@@ -60,15 +69,27 @@ class _Batched(Simulator):
     @abstractmethod
     def _candidates(self, truth: Truth, noise: float) -> Candidates: ...
 
-    def answers(self, truth: Truth, noise: float) -> dict[str, Ints]:
+    def _errors(self, truth: Truth, noise: float) -> Floats | None:
+        """The test error, by degree and experiment."""
+        return None
+
+    def answers(self, truth: Truth, noise: float) -> dict[str, Outcome]:
         n, rules, candidates = self.setup.n, self.setup.rules, self._candidates(truth, noise)
-        if rules.exact(n, noise, truth):
-            return {criterion.key: np.full(candidates.rss.shape[1], truth.degree) for criterion in self.criteria}
-        answers = {}
+        errors, outcomes = self._errors(truth, noise), {}
         for criterion in self.criteria:
-            tried = candidates.up_to(rules.highest(criterion, n, noise, truth))
-            answers[criterion.key] = criterion.answers(criterion.scores(tried), rules.search)
-        return answers
+            if rules.exact(n, noise, truth):
+                answers = np.full(candidates.rss.shape[1], truth.degree)
+            else:
+                tried = candidates.up_to(rules.highest(criterion, n, noise, truth))
+                answers = criterion.answers(criterion.scores(tried), rules.search)
+            ratios = None if errors is None else _ratios(errors[answers, np.arange(len(answers))], errors.min(axis=0))
+            outcomes[criterion.key] = Outcome(answers, ratios)
+        return outcomes
+
+
+def _ratios(errors: Floats, best: Floats) -> Floats:
+    """Where there is no noise, errors that are only rounding count as equal."""
+    return np.asarray(np.maximum(errors, _ROUNDING) / np.maximum(best, _ROUNDING))
 
 
 class Shortcut(_Batched):
@@ -131,21 +152,35 @@ class Sampled(_Batched):
     def __init__(self, setup: Setup, criteria: list[Criterion]) -> None:
         super().__init__(setup, criteria)
         self._noise_stream = setup.stream(1)
+        self._designs: Designs | None = None
         self.batch = _batch_for(setup.n, setup.depth)
 
     def advance(self, count: int) -> None:
         x = np.sort(self._next_x(count))
-        self._q = np.broadcast_to(Designs(x, self.setup.depth).orthonormal(), (self.setup.depth + 1, count, x.shape[1]))
-        x = np.broadcast_to(x, self._q.shape[1:])
-        self._noise = _without(self._q, self.setup.noise_kind.draw(self._noise_stream, x))
-        self._truths = {truth: _without(self._q, truth(x)) for truth in self.setup.truths}
+        if self.setup.x_varies or self._designs is None:
+            self._designs = Designs(x, self.setup.depth)
+            self._truths = {truth: self._designs.split(truth(x)) for truth in self.setup.truths}
+        drawn = self.setup.noise_kind.draw(self._noise_stream, np.broadcast_to(x, (count, self.setup.n)))
+        self._noise = self._designs.split(drawn)
+
+    def _coefficients(self, truth: Truth, noise: float) -> Floats:
+        return self._truths[truth][0] + noise * self._noise[0]
 
     def _candidates(self, truth: Truth, noise: float) -> Candidates:
-        n = self.setup.n
-        z, rest = (own + noise * added for own, added in zip(self._truths[truth], self._noise, strict=True))
+        n, z, rest = self.setup.n, self._coefficients(truth, noise), self._truths[truth][1] + noise * self._noise[1]
         unexplained = np.einsum("bi,bi->b", rest, rest) if n > len(z) else np.zeros(len(rest))
-        rss = _sums_of_squares(z, unexplained)
-        return Candidates(n, rss, self.setup.rules.stated(noise), lambda: left_out_squares(self._q, z, rest) / n)
+
+        def loo_mse() -> Floats:
+            assert self._designs
+            return left_out_squares(np.broadcast_to(self._designs.orthonormal(), (*z.shape, n)), z, rest) / n
+
+        return Candidates(n, _sums_of_squares(z, unexplained), self.setup.rules.stated(noise), loo_mse)
+
+    def _errors(self, truth: Truth, noise: float) -> Floats:
+        assert self._designs
+        return (
+            self._designs.errors(self._coefficients(truth, noise), truth) + noise**2 * self.setup.noise_kind.mean_square
+        )
 
 
 class OneByOne(Simulator):
@@ -160,13 +195,15 @@ class OneByOne(Simulator):
         self._x = np.broadcast_to(np.sort(self._next_x(count)), (count, self.setup.n))
         self._noise = self.setup.noise_kind.draw(self._noise_stream, self._x)
 
-    def answers(self, truth: Truth, noise: float) -> dict[str, Ints]:
-        rules = self.setup.rules
+    def answers(self, truth: Truth, noise: float) -> dict[str, Outcome]:
+        setup, rules = self.setup, self.setup.rules
+        recipe = Recipe(truth, noise, setup.n, noise_kind=setup.noise_kind.key)
         samples = zip(self._x, truth(self._x) + noise * self._noise, strict=True)
-        data_sets = [Data(x, y, noise=rules.stated(noise)) for x, y in samples]
-        return {
-            criterion.key: np.array(
-                [select(data, criterion.key, rules.search, rules.max_degree).degree for data in data_sets]
-            )
-            for criterion in self.criteria
-        }
+        data_sets = [Data(x, y, noise=rules.stated(noise), recipe=recipe) for x, y in samples]
+        best = np.array([np.nanmin(fresh_errors(data, min(setup.depth, data.max_degree))) for data in data_sets])
+        outcomes = {}
+        for criterion in self.criteria:
+            chosen = [select(data, criterion.key, rules.search, rules.max_degree) for data in data_sets]
+            errors = np.array([fresh_errors(one.fitted, one.degree)[-1] for one in chosen])
+            outcomes[criterion.key] = Outcome(np.array([one.degree for one in chosen]), _ratios(errors, best))
+        return outcomes

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from polyselect.core.checks import InputError
 from polyselect.core.data.noise import NOISE_KINDS
 from polyselect.core.data.truths import Truth, flattened
+from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.distributions import NORMAL_QUANTILE
 from polyselect.core.progress import checkpoint, uninterrupted
 from polyselect.core.selection.registry import CRITERIA
-from polyselect.core.simulation.experiments import Rules, Setup, Simulator
-from polyselect.core.simulation.simulators import simulators
+from polyselect.core.simulation.experiments import ErrorRatio, Rules, Setup, Simulator
+from polyselect.core.simulation.simulators import OneByOne, scoring_repeats, simulators
 
 SWEEP = (0.0, 0.03, 0.1, 0.3, 1.0)
 MAX_CELLS = 1000
+REPEATS, SLOW_REPEATS = 10_000, 400
+_MOST_RATIOS = 100_000  # kept for a cell
 _DETECTED = 0.8
 
 
@@ -36,9 +39,12 @@ class Plan:
     repeats: int
     seed: int
     noise_kind: str = "plain"
+    slow_repeats: int | None = None  # for the criteria that take one data set at a time, if fewer
+    scored: bool = False  # error ratios are wanted from the start
 
 
-class Cell(NamedTuple):
+@dataclass(frozen=True)
+class Cell:
     noise: float
     n: int
     scale: float  # of the highest-degree part
@@ -51,6 +57,16 @@ class Cell(NamedTuple):
     over: float | None
     margin: float | None  # `correct` is within this of its true value, with 95% confidence
     answers: tuple[float, ...]  # the share of each degree, from 0 up
+    _study: Study = field(repr=False, compare=False)
+
+    @cached_property
+    def error_ratio(self) -> ErrorRatio | None:
+        """Worked out on request, since it can take longer than the rest. None if n is too large for that."""
+        return self._study.error_ratio(self.noise, self.n, self.scale, self.criterion)
+
+    @property
+    def wild(self) -> float | None:
+        return self.error_ratio.wild if self.error_ratio else None
 
 
 class Study:
@@ -68,26 +84,33 @@ class Study:
         for n in plan.n:
             truths = tuple(dict.fromkeys([plan.truth, *self._truths.values()]))
             setup = Setup(n, plan.spacing, NOISE_KINDS[plan.noise_kind], truths, plan.rules, plan.seed)
-            self._done |= dict.fromkeys(simulators(setup, [CRITERIA[key] for key in plan.criteria]), 0)
+            self._done |= dict.fromkeys(simulators(setup, [CRITERIA[key] for key in plan.criteria], plan.scored), 0)
         self._counts = {key: Counter[int]() for key in product(plan.noise, plan.n, plan.scales, plan.criteria)}
+        self._ratios: dict[tuple[float, int, float, str], list[Floats]] = {key: [] for key in self._counts}
+        self._scoring: dict[int, Study] = {}
 
     def __repr__(self) -> str:
         return f"<Study: {len(self.cells)} cells of {self.plan.repeats} repeats>"
 
     @property
     def progress(self) -> float:
-        return sum(self._done.values()) / (self.plan.repeats * len(self._done))
+        return sum(done / self._wanted(simulator) for simulator, done in self._done.items()) / len(self._done)
+
+    def _wanted(self, simulator: Simulator) -> int:
+        return (isinstance(simulator, OneByOne) and self.plan.slow_repeats) or self.plan.repeats
 
     def advance(self) -> None:
         """Run one batch of whatever is furthest behind."""
-        simulator = min(self._done, key=self._done.__getitem__)
-        count = min(simulator.batch, self.plan.repeats - self._done[simulator])
+        simulator = min(self._done, key=lambda one: self._done[one] / self._wanted(one))
+        count = min(simulator.batch, self._wanted(simulator) - self._done[simulator])
         with uninterrupted():
             simulator.advance(count)
             for noise, scale in product(self.plan.noise, self.plan.scales):
-                for key, answers in simulator.answers(self._truths[scale], noise).items():
+                for key, (answers, ratios) in simulator.answers(self._truths[scale], noise).items():
                     tally = enumerate(np.bincount(answers).tolist())
                     self._counts[noise, simulator.setup.n, scale, key].update({d: times for d, times in tally if times})
+                    if ratios is not None and self._done[simulator] < _MOST_RATIOS:
+                        self._ratios[noise, simulator.setup.n, scale, key].append(ratios)
         self._done[simulator] += count
 
     def finish(self) -> Study:
@@ -99,6 +122,18 @@ class Study:
     @property
     def cells(self) -> list[Cell]:
         return [self._cell(*key) for key, counts in self._counts.items() if counts]
+
+    def error_ratio(self, noise: float, n: int, scale: float, criterion: str) -> ErrorRatio | None:
+        if ratios := self._ratios[noise, n, scale, criterion]:
+            return ErrorRatio.of(np.concatenate(ratios))
+        if self.plan.scored or not (repeats := min(self.plan.repeats, scoring_repeats(n))):
+            return None
+        if n not in self._scoring:  # the shortcut fits no curves, so other experiments are run for this
+            unscored = tuple(key for key in self.plan.criteria if not self._ratios[noise, n, scale, key])
+            self._scoring[n] = Study(
+                replace(self.plan, n=(n,), criteria=unscored, repeats=repeats, scored=True)
+            ).finish()
+        return self._scoring[n].error_ratio(noise, n, scale, criterion)
 
     def detectable_from(self, noise: float, n: int, criterion: str) -> float | None:
         """The smallest scale at which at least 80% of the answers reach the true degree."""
@@ -113,11 +148,14 @@ class Study:
         counts, degree = self._counts[noise, n, scale, criterion], self._truths[scale].degree
         done = counts.total()
         shares = tuple(counts[answer] / done for answer in range(max(counts) + 1))
-        cell = Cell(noise, n, scale, criterion, self.plan.rules.search, degree, done, None, None, None, None, shares)
+        cell = Cell(
+            noise, n, scale, criterion, self.plan.rules.search, degree, done, None, None, None, None, shares, self
+        )
         if degree is None:
             return cell
         padded = (counts[degree] + 2) / (done + 4)  # Agresti and Coull: never claims certainty
-        return cell._replace(
+        return replace(
+            cell,
             under=sum(times for answer, times in counts.items() if answer < degree) / done,
             correct=counts[degree] / done,
             over=sum(times for answer, times in counts.items() if answer > degree) / done,

@@ -10,12 +10,13 @@ import numpy as np
 from msgspec import UNSET, Raw, Struct, UnsetType
 
 from polyselect.core.checks import InputError
+from polyselect.core.data.formulas import Formula
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data, Labels
 from polyselect.core.data.truths import Sketch
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
 from polyselect.core.progress import checkpoint
-from polyselect.files.store.documents import Format, damage_reported
+from polyselect.files.store.documents import Format, damage_reported, only_adds
 
 _CHUNK = 1 << 19  # bytes
 
@@ -27,19 +28,21 @@ class StoredRecipe(Struct, omit_defaults=True):
     seed: int
     spacing: str
     noise_kind: str | None = None  # left out for plain noise
+    formula: str | None = None  # in place of the points
 
     @classmethod
     def of(cls, recipe: Recipe) -> StoredRecipe:
         settings = dict(vars(recipe))
-        if not isinstance(truth := settings.pop("truth"), Sketch):
+        if not isinstance(truth := settings.pop("truth"), Sketch | Formula):
             raise InputError("a truth that is a Python function cannot be stored: save the samples as CSV")
         if recipe.noise_kind == Recipe.noise_kind:
             del settings["noise_kind"]
-        return cls(truth.points, **settings)
+        return cls(truth.points, **settings, formula=truth.options.get("truth"))
 
     def restored(self) -> Recipe:
         settings = msgspec.to_builtins(self)
-        return Recipe(Sketch(settings.pop("points")), **settings)
+        points, formula = settings.pop("points"), settings.pop("formula", None)
+        return Recipe(Sketch(points) if formula is None else Formula(formula), **settings)
 
 
 class _Labels(Struct):
@@ -62,7 +65,7 @@ class _DataFile(Struct):
 
 
 _COLUMNS = ("x", "y", "sigma", "weights", "rows")
-_FORMAT = Format("data", _DataFile, unparsed=_COLUMNS)
+_FORMAT = Format("data", _DataFile, (only_adds,), unparsed=_COLUMNS)
 
 
 def as_json(data: Data) -> Iterator[bytes]:
@@ -72,7 +75,11 @@ def as_json(data: Data) -> Iterator[bytes]:
         weight_rule=data.weight_rule,
         labels=_Labels(*data.labels[:3]),  # type: ignore[arg-type]
     )
-    yield _FORMAT.encode(heading).removesuffix(b"}")
+    recipe = heading.recipe
+    is_new = data.numbers is not None or (
+        recipe and (recipe.formula or recipe.noise_kind or recipe.spacing == "skewed")
+    )
+    yield _FORMAT.encode(heading, 2 if is_new else 1).removesuffix(b"}")
     columns: dict[str, Floats | Ints] = {"x": data.x, "y": data.y, **({} if data.weight_rule else data.weighting)}
     if data.numbers is not None:
         columns["rows"] = data.numbers
@@ -92,7 +99,7 @@ def from_json(raw: bytes, name: object) -> Data:
         if x is None or y is None:
             raise InputError(f"the field {'x' if x is None else 'y'!r} is missing")
         recipe = file.recipe.restored() if file.recipe else None
-        if recipe and (recipe.truth.blank or recipe.n != len(x)):
+        if recipe and (recipe.truth.blank or (recipe.n != len(x) and rows is None)):
             raise InputError("the recipe does not match the samples")
         if rows is not None and not (len(rows) == len(x) and rows.min() >= 1 and rows.max() < 2**53):
             raise InputError("the row numbers do not match the samples")

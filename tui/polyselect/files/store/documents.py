@@ -27,8 +27,9 @@ class Format(Generic[T]):
     def version(self) -> int:
         return 1 + len(self.migrations)
 
-    def encode(self, document: T) -> bytes:
-        envelope = {"format": f"polyselect {self.kind}", "version": self.version}
+    def encode(self, document: T, version: int | None = None) -> bytes:
+        """`version` is the lowest that can hold the document, for files that people exchange."""
+        envelope = {"format": f"polyselect {self.kind}", "version": version or self.version}
         return msgspec.json.encode(envelope | msgspec.to_builtins(document))
 
     def decode(self, raw: bytes, name: object) -> T:
@@ -50,6 +51,10 @@ class Format(Generic[T]):
             for migrate in self.migrations[version - 1 :]:
                 migrate(fields)
             return msgspec.convert(fields, self.schema)
+
+
+def only_adds(document: dict[str, Any]) -> None:
+    """The migration to a version whose new fields all have defaults."""
 
 
 @contextmanager

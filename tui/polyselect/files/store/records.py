@@ -15,6 +15,7 @@ from msgspec import Meta, Struct
 from polyselect.core import checks
 from polyselect.core.checks import InputError
 from polyselect.core.data.samples import Data
+from polyselect.core.models.ridge import ridge_setting
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.selection.searches import SEARCHES
 from polyselect.files import disk
@@ -137,8 +138,10 @@ def _checked(lab: Lab) -> Lab:
         raise InputError("a state has no data or no usable axes")
     checks.whole("degree", lab.degree, 0, checks.MAX_DEGREE)
     checks.seed_number(lab.validation or 0)
-    checks.whole("the study's column", lab.cell[0], 0, len(study_grid.NOISE_LEVELS) - 1)
-    checks.whole("the study's row", lab.cell[1], 0, len(study_grid.SIZES) - 1)
+    checks.whole("the study's column", lab.cell[0], 0, study_grid.MOST_ACROSS - 1)
+    checks.whole("the study's row", lab.cell[1], 0, study_grid.MOST_ACROSS - 1)
+    study_grid.with_grid(lab, lab.study_noise, lab.study_sizes)
+    ridge_setting(lab.ridge or 0)
     if lab.search not in (None, *SEARCHES) or lab.criterion not in (None, *CRITERIA):
         raise InputError("a state names an unknown search or criterion")
     return lab

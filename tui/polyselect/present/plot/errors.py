@@ -23,9 +23,16 @@ class Errors(NamedTuple):
 
 
 def errors_chart(
-    series: Sequence[Errors], x_name: str = "degree", at: Floats | None = None, chosen: float | None = None
+    series: Sequence[Errors],
+    x_name: str = "degree",
+    at: Floats | None = None,
+    chosen: float | None = None,
+    whole: bool = False,
 ) -> Chart:
-    """The first series is the error on new data. It sets the range, and its lowest is marked."""
+    """The first series is the error on new data. It sets the range, and its lowest is marked.
+
+    Unless `whole`, the plot ends where that error has left it for good.
+    """
     at = np.arange(float(len(series[0].values))) if at is None else at
     with np.errstate(all="ignore"):
         logs = np.log10([np.where(one.values > 0, one.values, np.nan) for one in series])
@@ -34,7 +41,10 @@ def errors_chart(
     marks: tuple[Mark, ...] = ()
     if (leading := logs[0][~np.isnan(logs[0])]).size:
         low = max(float(np.nanmin(logs)), leading.min() - _BELOW)
-        high = min(float(np.nanmax(logs)), max(leading[0], leading.min() + 1) + _ABOVE)
+        high = min(
+            float(np.nanmax(logs)),
+            max(min(leading[0], leading.min() + (1.5 if whole else 4)), leading.min() + 1) + _ABOVE,
+        )
         best = int(np.nanargmin(logs[0]))
         marks = (Mark("lowest", series[0].role, float(at[best]), float(logs[0, best])),)
     # At least two powers of ten are labelled.
@@ -42,7 +52,7 @@ def errors_chart(
         low, high = np.floor(low), max(np.ceil(high), np.floor(low) + 1)
     layers = tuple(through(*one[:3], heights, at) for one, heights in zip(series, logs, strict=True))
     on_the_plot = np.flatnonzero(logs[0] <= high)
-    last = at[min(on_the_plot[-1] + 1, len(at) - 1)] if on_the_plot.size else at[-1]
+    last = at[min(on_the_plot[-1] + 1, len(at) - 1)] if on_the_plot.size and not whole else at[-1]
     window = Window(
         float(at[0]), max(float(last), min(chosen or 0, float(at[-1])), float(at[0]) + 1), float(low), float(high)
     )

@@ -32,7 +32,7 @@ def marked(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
 def _cells(fine: Ints, role: str, dense: bool, ascii_only: bool) -> Ints:
     by_cell = fine.reshape(len(fine) // 4, 4, -1, 2)
     tally = by_cell.sum(axis=(1, 3))
-    if dense and role in ("data", "fresh") and tally.any():
+    if dense and role in ("data", "fresh", "held") and tally.any():
         share = tally / max(8, np.quantile(tally[tally > 0], 0.95))
         if ascii_only:
             return np.asarray(_ASCII_DENSITIES[np.ceil(3 * np.minimum(share, 1)).astype(np.intp)])

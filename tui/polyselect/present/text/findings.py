@@ -14,7 +14,7 @@ _SENTENCES = {
     Kind.UNSUITED: "No polynomial suits this data.",
     Kind.SWINGS: "Degree {degree} swings far off between the samples.",
     Kind.TOO_LOW: "Degree {degree} is too low to follow the samples.",
-    Kind.LACK_OF_FIT: "The curve misses by more than the repeats scatter (p = {p:.1g}).",
+    Kind.LACK_OF_FIT: "The curve misses by more than samples at one x differ (p = {p:.1g}).",
     Kind.DEGREE_LIMIT: "{distinct} distinct x values allow no degree above {highest}.",
     Kind.NOISE_LOST: "The noise is smaller than the rounding of y, so it counts as unknown.",
     Kind.HIGHEST_TRIED: "Degree {degree} is the highest tried, so a higher one might be better still.",
@@ -95,17 +95,17 @@ def remedy(finding: Finding, in_app: bool) -> str:
     if facts.get("allowed") is False:
         if finding.kind is Kind.NOISE_CONTRADICTED:
             return "estimating the noise (E)" if in_app else "--estimate-noise"
-        return f"assuming {finding.kind.value} noise (M)" if in_app else f"--assume {finding.kind.value}"
+        return f"assuming {finding.kind.value} (M)" if in_app else f"--assume {finding.kind.value}"
     match finding.kind:
         case Kind.SWINGS | Kind.TOO_LOW:
-            return f"degree {facts['advised']}, as advised"
+            return f"degree {facts['advised']}"
         case Kind.LOGARITHM:
             return f"fitting {_LOGARITHMS[facts['axes']]}"
         case Kind.UNSUITED | Kind.LACK_OF_FIT:
             return "a narrower range of x, or another kind of model"
         case Kind.OUTLIERS if finding.rows:
             return f"checking {'that row' if len(finding.rows) == 1 else 'those rows'} for a mistake"
-        case Kind.ONE_ROW_DECIDES | Kind.FEW_POINTS:
+        case Kind.ONE_ROW_DECIDES | Kind.FEW_POINTS | Kind.DEGREE_LIMIT:
             return "measuring at more values of x"
         case Kind.HIGHEST_TRIED if not in_app:
             return "a higher --max-degree"

@@ -39,6 +39,11 @@ def inspector_lines(fit: Fit) -> list[Line]:
     noise = "known" if fit.data.known_noise else "estimated"
     return [
         said(f"Degree: {fit.degree}", "fit"),
+        *(
+            []
+            if fit.ridge is None
+            else [labelled("Ridge", f"{fit.ridge:g}, leaving {fit.effective_parameters:.4g} effective parameters")]
+        ),
         labelled("Sum of Penalties", statistic(fit, "rss")),
         labelled(f"Log-Likelihood (with NoiseLevel {noise})", statistic(fit, "log_likelihood")),
         labelled("Akaike Information Criterion", statistic(fit, "aic")),
@@ -83,7 +88,11 @@ def _term(power: int) -> str:
     return ("1", "x")[power] if power < 2 else f"x^{power}"
 
 
-def validation_line(fit: Fit, validation: Validation) -> Line:
+def validation_line(validation: Validation) -> Line:
+    fit = validation.fit
     new = "too large to compute" if validation.rss is None else penalties(validation.rss)
     start = f"Validation seed {validation.seed}, degree {fit.degree}: "
+    if not fit.data.recipe and validation.seed:
+        sums = f"{penalties(fit.rss)} on {fit.n:,} rows, {new} on the {validation.data.n:,} held out"
+        return [(start, "fresh"), ("penalties ", "dim"), (sums, "text")]
     return [(start, "fresh"), ("penalties ", "dim"), (f"{penalties(fit.rss)} old, {new} new", "text")]

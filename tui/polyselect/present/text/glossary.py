@@ -25,9 +25,17 @@ def glossary() -> dict[str, str]:
         **{name: f"This search {meaning}." for name, meaning in SEARCHES.items()},
         "LOOK AHEAD": "first-worse stopped early, and a later degree is decisively better.",
         "Chance": "Under the advice, the probability of this degree, given the samples.",
-        "Noise is": "The kind of noise that the fit allows for: plain, growing, outliers or correlated. M changes it.",
+        "Noise:": "The kind of noise that the fit allows for: plain, growing, outliers or correlated. M changes it.",
         "Odds": "The chance that AIC and BIC answer the true degree, over fresh noise at these x values. "
         "With ~ it is simulated, and otherwise exact.",
+        "Answer": "The degree that each criterion chooses for the samples as they are now.",
+        "Error ratio": "The chosen degree's test error over the best degree's, on the same samples: 1 is perfect. A "
+        "cell shows the median.",
+        "Standard error": "How much the CV error would differ with other samples, judged by how the folds differ. The "
+        "1-SE rule takes the lowest degree within one of the best.",
+        "λ": "Ridge's penalty on large coefficients. At 0 there is none, and a large one flattens the curve. Auto "
+        "takes the one with the most evidence.",
+        "Effective": "The number of parameters that ridge leaves in effect: from degree + 1 down to 1.",
         "Behind": "How much higher a degree's score is than the best one's. Under 2 is nearly a tie; over 10 is out.",
         "Weight": "A degree's share of the support. Similar weights mean a narrow win.",
         "Study": "Each cell runs selection on thousands of new data sets, with new x each time, so it can differ "

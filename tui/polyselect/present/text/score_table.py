@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 
 from polyselect.core.selection.comparison import Comparison
 from polyselect.core.selection.criterion import Scale
@@ -11,13 +12,15 @@ from polyselect.present.text.spans import Line, Span, columns, said
 from polyselect.present.text.verdict import answers_lines
 
 _WINNER = "*"
+_ACROSS = 5  # criteria that fit in 80 columns
 
 
-def criteria_table(comparison: Comparison, with_scores: bool, gap: int) -> list[Line]:
+def criteria_table(comparison: Comparison, with_scores: bool, gap: int, keys: Collection[str] = ()) -> list[Line]:
     """A heading, then a row for each degree. A star marks each criterion's answer."""
     count = max(len(selection.scores) for selection in comparison.selections.values())
     table: list[list[Span]] = [[("deg", "dim"), *((str(degree), "text") for degree in range(count))]]
-    for key, selection in comparison.selections.items():
+    for key in keys or comparison.selections:
+        selection = comparison.selections[key]
         for index, (head, texts) in enumerate(_columns_of(comparison, key, with_scores).items()):
             cells = [(text, "text") for text in texts] + [("", "text")] * (count - len(texts))
             answer = texts[selection.degree]
@@ -49,4 +52,14 @@ def _fixed(value: float, decimals: int, below: float) -> str:
 def comparison_lines(comparison: Comparison) -> list[Line]:
     search = comparison.recommended.search
     key = f"{_WINNER} the answer of {search}; diff: behind the best; wt: weight; {NONE} undefined"
-    return [*criteria_table(comparison, True, 1), said(key, "dim"), [], *answers_lines(comparison)]
+    keys = list(comparison.selections)
+    first, *others = (
+        criteria_table(comparison, True, 1, keys[start : start + _ACROSS]) for start in range(0, len(keys), _ACROSS)
+    )
+    return [
+        *first,
+        *(line for table in others for line in [[], *table]),
+        said(key, "dim"),
+        [],
+        *answers_lines(comparison),
+    ]

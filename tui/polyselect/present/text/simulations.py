@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from polyselect.core.selection.registry import CRITERIA
+from polyselect.core.simulation.experiments import WILD, ErrorRatio
+from polyselect.core.simulation.learning import LearningCurve
 from polyselect.core.simulation.odds import Odds
 from polyselect.core.simulation.repeats import Repeats
 from polyselect.present.text.numbers import percent, short
 from polyselect.present.text.spans import Line, columns, heads, said
 
+ERROR_RATIO = "The answer's test error over the best degree's"
 UNSTABLE = "? rare wild fits drive this mean: see the median"
 
 
@@ -15,8 +18,33 @@ def odds_text(odds: Odds, mark: str = "") -> str:
     return "  ".join(f"{CRITERIA[key].name} {mark}{percent(chance)}" for key, chance in odds.chances.items())
 
 
-def odds_line(odds: Odds) -> Line:
-    return said(f"Odds of finding degree {odds.true_degree} ({odds.method}, search {odds.search}): {odds_text(odds)}")
+def odds_lines(odds: Odds) -> list[Line]:
+    ratios = [said(f"{CRITERIA[key].name}: {ratio_text(ratio)}") for key, ratio in odds.error_ratio.items()]
+    lines = [said(f"{ERROR_RATIO} (simulated, search {odds.search})", "title"), *ratios] if ratios else []
+    if odds.true_degree is None:
+        return [*lines, said("The truth is not a polynomial, so no degree is right.")]
+    return [
+        *lines,
+        said(f"Odds of finding degree {odds.true_degree} ({odds.method}, search {odds.search}): {odds_text(odds)}"),
+    ]
+
+
+def times(ratio: float | None) -> str:
+    return f"{ratio:.2f}" if ratio is not None and ratio < 10 else short(ratio, 3 if (ratio or 0) < 1000 else 1)
+
+
+def ratio_text(ratio: ErrorRatio, brief: bool = False) -> str:
+    if brief:
+        return f"95% below {times(ratio.p95)}, {percent(ratio.wild)} over {WILD}"
+    return f"median {times(ratio.median)}, 95% below {times(ratio.p95)}, {percent(ratio.wild)} wild (over {WILD})"
+
+
+def learning_lines(curve: LearningCurve) -> list[Line]:
+    rows = [
+        [(text, "text") for text in (str(n), short(training, 4), short(test, 4))] for n, training, test in curve.sizes
+    ]
+    title = f"Median squared error of degree {curve.degree}; the noise variance is {short(curve.noise, 4)}"
+    return [said(title, "title"), *columns([heads("n", "training", "test"), *rows], 3)]
 
 
 def repeats_table(repeats: Repeats, gap: int = 2) -> list[Line]:

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from polyselect.core.selection.registry import CRITERIA
+from polyselect.core.simulation.experiments import WILD
 from polyselect.core.simulation.studies import Cell, Study
 from polyselect.present.text.numbers import NONE, exact, percent
-from polyselect.present.text.spans import Line, said
+from polyselect.present.text.simulations import ERROR_RATIO, times
+from polyselect.present.text.spans import Line, Span, columns, cut, heads, said
 
 STUDY_KEY = "% too low / RIGHT / too high"
 HEAT_LEVELS = 5
 MARGIN = 6
+_RATIO_BOUNDS = (2, 1.3, 1.1, 1.03)
 
 
 def _across(study: Study, noise: float | None) -> dict[str, tuple[float, float]]:
@@ -62,17 +66,28 @@ def _three_shares(cell: Cell | None, width: int) -> Line:
 def rate_map(study: Study, criterion: str, chosen: tuple[int, int], width: int, height: int) -> list[Line]:
     """For the app, with one figure in each cell. `width` and `height` are a cell's."""
     noise = study.plan.noise[0] if len(study.plan.scales) > 1 else None
-    heading = [(f"{label[: width - 1]} ".rjust(width), "dim") for label in _across(study, noise)]
+    heading = [
+        (cut(label if len(label) < width else label.replace("0.", "."), width).rjust(width - 1).ljust(width), "dim")
+        for label in _across(study, noise)
+    ]
     lines = [[(CRITERIA[criterion].name[:MARGIN].ljust(MARGIN), "title"), *heading]]
     for row, (n, cells) in enumerate(_rows(study, criterion, noise).items()):
         lines.append(said(f"n {n}".ljust(MARGIN), "dim"))
         for column, cell in enumerate(cells):
-            text = "…" if cell is None else percent(math.nan if cell.correct is None else cell.correct)
-            role = "dim" if cell is None else _heat(cell)
+            text, role = _one_figure(cell, study.plan.scored)
             lines[-1].append((f"{text} ".rjust(width)[:width], "cursor" if chosen == (column, row) else role))
         padding = [(" " * len(text), role) for text, role in lines[-1]]
         lines[-1:] = [*[padding] * ((height - 1) // 2), lines[-1], *[padding] * (height // 2)]
     return lines
+
+
+def _one_figure(cell: Cell | None, scored: bool) -> Span:
+    if cell is None:
+        return "…", "dim"
+    if not scored:
+        return percent(math.nan if cell.correct is None else cell.correct), _heat(cell)
+    median = cell.error_ratio.median if cell.error_ratio else None
+    return times(median), f"heat{sum((median or math.inf) < bound for bound in _RATIO_BOUNDS)}"
 
 
 def answers_heading(cell: Cell, swept: bool) -> Line:
@@ -118,30 +133,47 @@ def answer_bars(cell: Cell, width: int, rows: int, secret: bool) -> list[Line]:
     ][: max(0, rows)]
 
 
-def detection_text(study: Study, noise: float, n: int) -> str:
+def detection_text(study: Study, noise: float, n: int, what: str = "Found in 80%") -> str:
     found = {CRITERIA[key].name: study.detectable_from(noise, n, key) for key in study.plan.criteria}
     scales = ", ".join(f"{name} {'never' if at is None else f'×{at:g}'}" for name, at in found.items())
-    return f"Found in 80% at n {n} from: {scales}"
+    return f"{what} at n {n} from: {scales}"
 
 
 def study_lines(study: Study) -> list[Line]:
-    plan = study.plan
-    margin = 100 * max(cell.margin or 0.0 for cell in study.cells)
-    swept = plan.scales != (1.0,)
-    noise = "estimated" if plan.rules.estimate_noise else "known"
-    lines = [
-        said(f"True degree {study.true_degree}, search {plan.rules.search}, {plan.spacing} x, noise {noise}", "title"),
-        said(f"{STUDY_KEY}, of {plan.repeats:,} experiments (+/-{margin:.1f} at most)"),
-    ]
-    for level in plan.noise if swept else [None]:
-        across = (
-            f"Across: scale of the top part (degree {study.true_degree}), at noise {level:g}"
-            if swept
-            else "Across: noise"
+    plan, truth = study.plan, "No true degree" if study.true_degree is None else f"True degree {study.true_degree}"
+    kind = "" if plan.noise_kind == "plain" else f"{plan.noise_kind} "
+    noise = f"{kind}noise {'estimated' if plan.rules.estimate_noise else 'known'}"
+    lines = [said(f"{truth}, search {plan.rules.search}, {plan.spacing} x, {noise}", "title")]
+    if counts := [cell.error_ratio.repeats for cell in study.cells if cell.error_ratio]:
+        lines.append(said(f"{ERROR_RATIO}: median / 95th percentile / % over {WILD}, of {min(counts):,} or more"))
+        lines += _tables(study, _ratio_table)
+    if study.true_degree is not None:
+        margin, fewest = (
+            100 * max(cell.margin or 0.0 for cell in study.cells),
+            min(cell.repeats for cell in study.cells),
         )
-        lines += [[], said(across, "dim")]
+        lines += [[], said(f"{STUDY_KEY}, of {fewest:,} experiments (+/-{margin:.1f} at most)")]
+        lines += _tables(study, heat_map)
+    return lines
+
+
+def _tables(study: Study, table: Callable[[Study, str, float | None], list[Line]]) -> list[Line]:
+    plan = study.plan
+    lines: list[Line] = []
+    for level in plan.noise if plan.scales != (1.0,) else [None]:
+        across = "noise" if level is None else f"scale of the top part (degree {study.true_degree}), at noise {level:g}"
+        lines += [[], said(f"Across: {across}", "dim")]
         for criterion in plan.criteria:
-            lines += heat_map(study, criterion, level)
-        if level is not None:
+            lines += table(study, criterion, level)
+        if level is not None and table is heat_map:
             lines += [said(detection_text(study, level, n)) for n in plan.n]
     return lines
+
+
+def _ratio_table(study: Study, criterion: str, noise: float | None) -> list[Line]:
+    rows = [[(CRITERIA[criterion].name, "title"), *heads(*_across(study, noise))]]
+    for n, cells in _rows(study, criterion, noise).items():
+        ratios = [cell.error_ratio if cell else None for cell in cells]
+        texts = [f"{times(one.median)} / {times(one.p95)} / {100 * one.wild:.0f}" if one else NONE for one in ratios]
+        rows.append([(f"n={n}", "dim"), *((text, "text") for text in texts)])
+    return columns(rows, 3)

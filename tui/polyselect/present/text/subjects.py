@@ -31,7 +31,10 @@ def summary(data: Data) -> str:
 def truth_text(recipe: Recipe) -> str:
     if recipe.truth.blank:
         return "no points"
-    return "no true degree" if recipe.truth.degree is None else f"true degree {recipe.truth.degree}"
+    formula = recipe.truth.options.get("truth")
+    if recipe.truth.degree is None:
+        return formula or "no true degree"
+    return f"true degree {recipe.truth.degree}" + (f", {formula}" if formula else "")
 
 
 def _recipe_summary(recipe: Recipe) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from polyselect.core.models.candidates import EXACT
 from polyselect.core.selection.choosing import Selection, Step
 from polyselect.core.selection.criterion import Scale
@@ -26,10 +28,15 @@ def answer_line(selection: Selection) -> Line:
 
 def closing_lines(selection: Selection) -> list[Line]:
     lines = [answer_line(selection)]
+    if (folds := selection.cross_validation) and (simplest := folds.one_standard_error_degree) is not None:
+        error = score_text(folds.standard_errors[int(np.nanargmin(folds.scores))], Scale.ERROR)
+        lines.append(said(f"Within one standard error ({error}) of the best: DEGREE {simplest}"))
     if selection.true_degree is not None:
         lines.append(
             said(f"RECALL: The polynomial that generated the data had DEGREE {selection.true_degree}", "truth")
         )
+    elif (best := selection.best_predicting_degree) is not None:
+        lines.append(said(f"RECALL: The truth is not a polynomial; on this data DEGREE {best} predicts best", "truth"))
     if later := selection.look_ahead:
         score = _score(selection, later, " ")
         lines.append(said(f"LOOK AHEAD: DEGREE {later.degree} is far better, with {score}", "warning"))

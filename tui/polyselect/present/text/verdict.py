@@ -22,7 +22,14 @@ from polyselect.present.text.spans import Line, labelled, said
 _NARROW = 2  # a lead, on the scale of AIC
 _LIKELY = 0.5
 # With any of these, no degree is called clear.
-_DOUBTS = {Kind.ONE_ROW_DECIDES, Kind.LACK_OF_FIT, Kind.HIGHEST_TRIED, Kind.FEW_POINTS, Kind.LOGARITHM}
+_DOUBTS = {
+    Kind.ONE_ROW_DECIDES,
+    Kind.LACK_OF_FIT,
+    Kind.DEGREE_LIMIT,
+    Kind.HIGHEST_TRIED,
+    Kind.FEW_POINTS,
+    Kind.LOGARITHM,
+}
 _ALL_PLAIN = "Plain noise is assumed: nothing shows growth, outliers or correlation."
 _FAULTS = {Kind.UNSUITED, Kind.SWINGS, Kind.TOO_LOW}
 _ABOUT_NOISE = {Kind.GROWING, Kind.OUTLIERS, Kind.CORRELATED}
@@ -40,7 +47,8 @@ def notes(result: Selection | ChosenFit, in_app: bool = False) -> tuple[str, ...
     by_promise = sorted(result.found, key=lambda finding: finding.kind is not Kind.LOGARITHM)
     remedies = [f"Try {text}." for finding in by_promise if (text := remedy(finding, in_app))][:1]
     if advised and not in_app:
-        remedies.append(f"To name these choices: --degree {result.degree} --assume {result.assumed}")
+        options = f"--degree {result.degree} --assume {result.assumed}"
+        remedies.append(f"The same curve, with both choices taken as certain: inspect {options}")
     return tuple(" ".join(line) for line in (sentences, remedies) if line)
 
 
@@ -79,14 +87,16 @@ def _clarity_of_advice(selection: Selection, advice: Advice) -> str:
     if advice.top == 0:
         return "Degree 0 is the only one that can be judged."
     chance = advice.chance(degree)
-    start = f"Degree {degree} is advised, with chance {percent(chance) if chance else '<1%'}"
+    if chance < SLIGHT:
+        return f"Degree {degree} is advised as an approximation: its chance is under 5%, but no other predicts better."
+    start = f"Degree {degree} is advised, with chance {percent(chance)}"
     if chance >= CLEAR:
         doubted = kinds & _DOUBTS or advice.data.allowance.correlation >= WANDERING
         return f"{start}." if doubted else f"{start}: a clear choice."
     rival = max((other for other in range(advice.top + 1) if other != degree), key=advice.chance)
     beside = f"degree {rival} has {percent(advice.chance(rival))}"
     if advice.chance(rival) <= chance:
-        return f"{start}; {beside}." if chance >= _LIKELY else f"{start}: an open choice, as {beside}."
+        return f"{start}; {beside}." if chance >= _LIKELY else f"{start}: an open choice. Next, {beside}."
     return f"{start}: {beside}, but would predict less well."
 
 

@@ -7,15 +7,16 @@ from collections.abc import Callable
 import numpy as np
 
 from polyselect.core.data.allowances import AUTO, Outliers
+from polyselect.core.data.edits import left_out
+from polyselect.core.data.splitting import Splitting
 from polyselect.core.models.fit import Fit
 from polyselect.core.numerics.arrays import Floats
-from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import CLASSIC
 from polyselect.lab import cached
 from polyselect.lab.state import HOME_VIEW, Lab
 from polyselect.present.plot.chart import Area, Chart, Curves, Dots, Layer, Ribbon
 from polyselect.present.text.fit_summary import fit_lines, inspector_lines, validation_line
-from polyselect.present.text.simulations import odds_line
+from polyselect.present.text.simulations import odds_lines
 from polyselect.present.text.spans import with_keys
 from polyselect.present.text.subjects import command
 from polyselect.present.text.trace import trace_lines
@@ -49,12 +50,13 @@ class FitView(View):
         fit = lab.fit()
         lines, options = inspector_lines(fit) if lab.recipe else fit_lines(fit), ["--plot"]
         if validation := lab.validated(fit):
-            lines.append(validation_line(fit, validation))
+            lines.append(validation_line(validation))
             options += ["--validate", str(validation.seed)]
         blocks: list[Block] = [fit_chart(lab), Printout(lines, inspect_command(lab, *options))]
-        if fit.data.true_degree is not None:
-            odds = odds_line(cached.odds_of(lab))
-            blocks.append(Printout([odds], command(lab, "odds", "--search", lab.search_in_use)))
+        if lab.recipe:
+            blocks.append(
+                Printout(odds_lines(cached.odds_of(lab)), command(lab, "odds", "--search", lab.search_in_use))
+            )
         criteria = CLASSIC if lab.recipe else ()
         return blocks + [trace_printout(lab, key) for key in dict.fromkeys([*criteria, lab.criterion_in_use()])]
 
@@ -66,6 +68,8 @@ def inspect_command(lab: Lab, *options: str) -> str:
     fit = lab.fit()
     if fit.belief and not lab.recipe:
         return command(lab, "inspect", *options)
+    if fit.ridge is not None:
+        options = "--ridge", str(lab.ridge), *options
     if lab.advised and fit.data is not lab.data():
         lab = lab.with_preparation(assume=lab.preparation.assume or AUTO)
     return command(lab, "inspect", "--degree", str(fit.degree), *options)
@@ -73,8 +77,13 @@ def inspect_command(lab: Lab, *options: str) -> str:
 
 def trace_printout(lab: Lab, criterion: str) -> Printout:
     selection = lab.select(criterion)
-    return Printout(
-        trace_lines(selection), command(lab, "select", "--criterion", criterion, "--search", selection.search)
+    options = "--criterion", criterion, "--search", selection.search, *splitting_options(lab)
+    return Printout(trace_lines(selection), command(lab, "select", *options))
+
+
+def splitting_options(lab: Lab) -> tuple[str, ...]:
+    return (
+        () if lab.splitting == Splitting() else ("--folds", str(lab.splitting.folds), "--seed", str(lab.splitting.seed))
     )
 
 
@@ -93,16 +102,19 @@ def fit_chart(lab: Lab) -> Chart:
 
 def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
     """By the names that they are hidden under."""
-    fit = lab.fit()
+    fit: Fit = lab.fit()
     data, truth = fit.data, lab.visible_truth
     layers: dict[str, list[Layer]] = {"truth": []} if lab.recipe else {}
     if truth:
         points = [Dots("points", "points", *np.array(truth.points).T)] if truth.points else []
         layers["truth"] = [*points, Ribbon("truth", "truth", truth)]
-    fresh = lab.fresh_data()
-    layers["samples"] = [Dots("training" if fresh else "samples", "data", data.x, data.y), *singled_out(fit, data.y)]
-    if fresh:
-        layers["test samples"] = [Dots("test", "fresh", fresh.x, fresh.y)]
+    test = lab.fresh_data()
+    layers["samples"] = [*singled_out(fit, data.y), *_dropped(lab)]
+    if lab.validation and not lab.recipe:
+        _, _, test, fit = fit.validate(lab.validation)
+    layers["samples"].insert(0, Dots("training" if test else "samples", "data", fit.data.x, fit.data.y))
+    if test:
+        layers["test samples"] = [Dots("test", "fresh", test.x, test.y)]
     layers["fit"] = [Curves("fit", "fit", "solid", lambda x: [fit(x)])]
     if pin := lab.pin:
         layers["fit"].append(Curves(pin.label, "pinned", "dashed", lambda x: [pin(x)]))
@@ -114,7 +126,15 @@ def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
     return layers
 
 
-def singled_out(fit: ChosenFit, y: Floats) -> list[Dots]:
+def _dropped(lab: Lab) -> list[Dots]:
+    if not lab.preparation.exclude:
+        return []
+    data = lab.with_preparation(exclude="").preparation.applied_to(lab.raw_data())
+    gone = left_out(data, lab.preparation.exclude)
+    return [Dots("dropped", "dropped", data.x[gone], data.y[gone])]
+
+
+def singled_out(fit: Fit, y: Floats) -> list[Dots]:
     """The rows that count for little."""
     allowance = fit.data.allowance
     if not isinstance(allowance, Outliers) or not len(allowance.rows):

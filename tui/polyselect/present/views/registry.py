@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from polyselect.lab.state import HOME_VIEW, Lab
 from polyselect.present.views.fit import FitView
+from polyselect.present.views.folds import FoldsView
 from polyselect.present.views.repeats import RepeatsView
 from polyselect.present.views.residuals import ResidualsView
+from polyselect.present.views.ridge import RidgeView
 from polyselect.present.views.scores import ScoresView
 from polyselect.present.views.study import StudyView
 from polyselect.present.views.view import View
 
 VIEWS: dict[str, View] = {
-    view.key: view for view in (FitView(), ResidualsView(), ScoresView(), RepeatsView(), StudyView())
+    view.key: view
+    for view in (FitView(), ResidualsView(), ScoresView(), RepeatsView(), StudyView(), FoldsView(), RidgeView())
 }
 
 

@@ -12,7 +12,7 @@ from polyselect.lab import cached
 from polyselect.lab.state import Lab
 from polyselect.present.plot.chart import Chart, Curves, Layer, Ribbon
 from polyselect.present.plot.errors import Errors, errors_chart
-from polyselect.present.text.simulations import UNSTABLE, repeats_lines, repeats_table
+from polyselect.present.text.simulations import UNSTABLE, learning_lines, repeats_lines, repeats_table
 from polyselect.present.text.subjects import command
 from polyselect.present.views.view import (
     Block,
@@ -30,9 +30,14 @@ class RepeatsView(View):
     terms = ("Bias²", "Variance", "Test error")
 
     def parts(self, lab: Lab) -> dict[str, Part]:
-        return {"fits": _fits, "bias and variance": _parts, "table": _table}
+        return {"fits": _fits, "bias and variance": _parts, "table": _table, "learning curve": _learning}
 
     def blocks(self, lab: Lab) -> list[Block]:
+        if lab.picture == "learning curve":
+            again = command(
+                replace(lab, preparation=Preparation()), "repeats", "--learning-curve", str(lab.degree_in_use)
+            )
+            return [learning_chart(lab), Printout(learning_lines(cached.learning_curve_of(lab)), again)]
         repeats = cached.repeats_of(lab)
         again = command(
             replace(lab, preparation=Preparation()), "repeats", "--max-degree", str(cached.repeats_top(lab))
@@ -41,22 +46,39 @@ class RepeatsView(View):
 
 
 def _fits(lab: Lab, room: Room) -> Picture:
-    return room.picture(fits_chart(lab, max(6, room.height // 2)))
+    return room.picture(fits_chart(lab, max(6, room.height // 2)), "" if lab.ridge is None else "without ridge")
 
 
 def _parts(lab: Lab, room: Room) -> Picture:
     return room.picture(parts_chart(lab), "by degree")
 
 
+def _learning(lab: Lab, room: Room) -> Picture:
+    return room.picture(learning_chart(lab), f"degree {lab.degree_in_use}, by n")
+
+
+def learning_chart(lab: Lab) -> Chart:
+    curve = cached.learning_curve_of(lab)
+    sizes, training, test = np.array(curve.sizes, float).T
+    series = [Errors("test error", "fresh", "solid", test), Errors("training error", "data", "dashed", training)]
+    series.append(Errors("noise", "series3", "dotted", np.full(len(sizes), curve.noise)))
+    return errors_chart(series, "n", np.log2(sizes), whole=True)._replace(x_label=lambda power: str(2**power), marks=())
+
+
+def _degree(lab: Lab) -> int:
+    """Repeats are fitted without ridge, so not past the interpolant."""
+    return min(lab.degree_in_use, len(cached.repeats_of(lab).degrees) - 1)
+
+
 def _table(lab: Lab, room: Room) -> Picture:
-    repeats, degree = cached.repeats_of(lab), lab.degree_in_use
+    repeats, degree = cached.repeats_of(lab), _degree(lab)
     table = repeats_table(repeats, 4 if room.width > 70 else 1)
     status = UNSTABLE if repeats.degrees[degree].unstable else ""
     return table_picture(f"Test error, from {repeats.count} fits", table, degree, room, status)
 
 
 def fits_chart(lab: Lab, curves: int) -> Chart:
-    repeats, degree = cached.repeats_of(lab), lab.degree_in_use
+    repeats, degree = cached.repeats_of(lab), _degree(lab)
     layers: list[Layer] = [
         Curves(f"degree {degree} on new samples", "repeat", "faint", lambda x: repeats.curves(degree, x)[:curves]),
         Curves("average fit", "fit", "solid", lambda x: [repeats.average(degree, x)]),

@@ -8,10 +8,10 @@ from itertools import cycle
 import numpy as np
 
 from polyselect.core.advice.advising import as_assumed
+from polyselect.core.models.generalising import fresh_errors
 from polyselect.core.selection.comparison import Comparison
 from polyselect.core.selection.criterion import Scale
 from polyselect.core.selection.registry import CRITERIA
-from polyselect.core.simulation.repeats import fresh_errors
 from polyselect.lab import cached
 from polyselect.lab.state import Lab
 from polyselect.lab.window import Window
@@ -20,6 +20,7 @@ from polyselect.present.plot.errors import Errors, errors_chart, power_of_ten
 from polyselect.present.text.score_table import comparison_lines, criteria_table
 from polyselect.present.text.spans import length
 from polyselect.present.text.subjects import command
+from polyselect.present.views.fit import splitting_options
 from polyselect.present.views.view import Block, Hint, Part, Picture, Printout, Room, View, table_picture
 
 _STYLES = (("series0", "solid"), ("series1", "dashed"), ("series2", "dotted"), ("series3", "dashed"))
@@ -35,7 +36,14 @@ class ScoresView(View):
 
     def blocks(self, lab: Lab) -> list[Block]:
         comparison = cached.comparison_of(lab, every=True)
-        options = "--compare", "--criterion", comparison.recommended.criterion, "--search", lab.search_in_use
+        options = (
+            "--compare",
+            "--criterion",
+            comparison.recommended.criterion,
+            "--search",
+            lab.search_in_use,
+            *splitting_options(lab),
+        )
         table = Printout(comparison_lines(comparison), command(lab, "select", *options))
         return [scores_chart(cached.comparison_of(lab)), u_curve(lab), table]
 

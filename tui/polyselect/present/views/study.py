@@ -11,6 +11,7 @@ from polyselect.core.simulation.studies import Study
 from polyselect.lab import cached, study_grid
 from polyselect.lab.state import Lab
 from polyselect.present.text import study_tables
+from polyselect.present.text.simulations import ratio_text
 from polyselect.present.text.spans import Line, indented, said, sized
 from polyselect.present.text.subjects import study_command
 from polyselect.present.views.view import (
@@ -26,16 +27,22 @@ from polyselect.present.views.view import (
 )
 
 _FIRST_PICTURE, _REDRAW = 0.01, 0.12  # seconds
+_RATES, _RATIOS = "right degree", "error ratio"
 _TALL = 28  # rows, from which cells are three tall
 
 
 class StudyView(View):
     key, title, about = "study", "Study", "when selection works"
-    terms = ("Study", "Sweep")
+    terms = ("Study", "Error ratio", "Sweep")
     takes_enter = compares_criteria = True
 
+    def next_part(self, lab: Lab, room: Room) -> str | None:
+        if lab.empty or not lab.recipe or lab.recipe.truth.degree is None:
+            return None
+        return _RATES if _is_scored(lab) else _RATIOS
+
     def pictures(self, lab: Lab, room: Room) -> Iterator[Picture]:
-        study = cached.running_study(study_grid.plan_of(lab))
+        study = cached.running_study(study_grid.plan_of(lab, _is_scored(lab)))
         pause = 0.0 if study.progress else _FIRST_PICTURE
         while True:
             until = time.monotonic() + pause
@@ -64,6 +71,7 @@ class StudyView(View):
             Hint("arrows", "Cell"),
             Hint("space", "Load"),
             across,
+            Hint("C", "Grid"),
             Hint("s", "Search"),
             Hint("m", "Criteria"),
             Hint("X", "Export"),
@@ -77,6 +85,11 @@ class StudyView(View):
         return Outcome(study_grid.with_cell_loaded(lab), message, "load-cell")
 
 
+def _is_scored(lab: Lab) -> bool:
+    """Where no degree is right, only the error ratio can be shown."""
+    return lab.picture == _RATIOS or lab.require_recipe("a study").truth.degree is None
+
+
 def _picture(lab: Lab, study: Study, room: Room) -> Picture:
     """A table of one figure a cell for each criterion, and under it the rest for the chosen cell."""
     plan, cells = study.plan, study_grid.chosen_cells(lab, study)
@@ -86,12 +99,14 @@ def _picture(lab: Lab, study: Study, room: Room) -> Picture:
     targets, tall = [], 3 if room.height >= _TALL else 1
     under = 1 + tall * len(plan.n)
     for index, criterion in enumerate(plan.criteria):
-        lines = study_tables.rate_map(study, criterion, lab.cell, cell_width, tall)
+        lines = study_tables.rate_map(study, criterion, study_grid.with_cell_moved(lab, 0, 0).cell, cell_width, tall)
         for row, column in product(range(under - 1), range(len(plan.noise) * len(plan.scales))):
             start = index * each + 1 + study_tables.MARGIN + column * cell_width
             targets.append(Target(1 + row, range(start, start + cell_width), {"cell": (column, row // tall)}))
         if cell := next((cell for cell in cells if cell.criterion == criterion), None):
-            lines += [[], *study_tables.answer_bars(cell, each - 3, room.height - len(lines) - 3, lab.secret)]
+            ratio = [said(ratio_text(cell.error_ratio, brief=True))] if plan.scored and cell.error_ratio else []
+            spare = room.height - len(lines) - len(ratio) - 2
+            lines += [[], *ratio, *study_tables.answer_bars(cell, each - 3, spare, lab.secret)]
         columns.append(lines)
     rows = [
         [span for line in row for span in sized(indented(line), each)] for row in zip_longest(*columns, fillvalue=[])
@@ -99,8 +114,11 @@ def _picture(lab: Lab, study: Study, room: Room) -> Picture:
     if cells:
         rows[under : under + 1] = [[], indented(study_tables.answers_heading(cells[0], lab.sweep))]
         if lab.sweep:
-            rows[under] = indented(said(study_tables.detection_text(study, cells[0].noise, cells[0].n), "dim"))
+            rows[under] = indented(
+                said(study_tables.detection_text(study, cells[0].noise, cells[0].n, "Right or too high in 80%"), "dim")
+            )
     unfinished = study.progress < 1
-    status = f"{study.progress:.0%} done" if unfinished else f"{plan.repeats:,} runs a cell"
-    title = said(f"How often the true degree is found, by n and {'top part' if lab.sweep else 'noise'}")
+    status = f"{study.progress:.0%} done" if unfinished else f"{min(cell.repeats for cell in cells):,} runs"
+    figure = "Test error over the best degree's" if plan.scored else "How often the true degree is found"
+    title = [(figure, "text"), (f"  across: {'top part' if lab.sweep else 'noise'}", "dim")]
     return Picture(title, rows, status, tuple(targets), unfinished)

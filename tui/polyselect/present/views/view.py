@@ -89,6 +89,7 @@ class View(ABC):
     title: str
     about: str  # for the help and the palette
     terms: tuple[str, ...] = ()  # of the glossary, which explain its numbers
+    on_the_header = True  # or it has a tab only while it is on show
     has_cursor = False  # the arrows move a cursor over the lab's window, instead of calling `moved`
     only_the_fit = False  # it gives no hidden truth away, and stays on show while a selection runs
     takes_enter = False  # `chosen` does something

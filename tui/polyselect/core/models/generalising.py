@@ -1,0 +1,28 @@
+"""The test error of fits to generated data: the expected squared error on a new sample, with x uniform in [0, 1]."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from polyselect.core.data.recipe import Recipe
+from polyselect.core.data.samples import Data
+from polyselect.core.data.truths import quadrature
+from polyselect.core.numerics.arrays import Floats
+
+
+def errors_on_new_samples(
+    recipe: Recipe, degree: int, curves: Callable[[Floats], Floats], offset: float = 0.0
+) -> Floats:
+    """Of polynomials up to `degree`, which `curves` evaluates without `offset`, one to a row."""
+    grid, weights = quadrature(recipe.truth, degree)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.asarray((curves(grid) + (offset - recipe.truth(grid))) ** 2 @ weights + recipe.noise_variance)
+
+
+def fresh_errors(data: Data, top: int) -> Floats:
+    """Of this data's fits of degrees 0 to `top`."""
+    assert data.recipe
+    ladder = data.ladder(top)
+    return errors_on_new_samples(data.recipe, top, lambda x: ladder.curves(x, top), ladder.offset)
