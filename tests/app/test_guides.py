@@ -227,7 +227,7 @@ PLAYS = {
     ],
     "15-breaking-the-rules": [
         ("G K K K", lambda c: {"1": c.lab.recipe.truth.degree} if c.lab.select("bic").degree > 3 else None),
-        ("space M M", lambda c: {} if c.answer() == 1 and "is an outlier" in c.log else None),
+        ("M M", lambda c: {} if c.answer() == 1 and "is an outlier" in c.log else None),
         ("b enter", lambda c: {"6": c.answer()}),
         ("M M M", lambda c: {"1": c.answer()}),
     ],

@@ -74,7 +74,7 @@ def test_no_crash_hang_or_lost_work(seed):
         terminal.send("escape escape escape escape escape o").wait_for("Data sets").send("\x1b[F").wait_for(
             "New sketch"
         )
-        terminal.send("up up up enter tab tab tab 4242 enter").wait_for("4242")
+        terminal.send("up up up up enter tab tab tab 4242 enter").wait_for("4242")
         terminal.process.send_signal(signal.SIGTERM)
         terminal.settle(1)
         assert terminal.process.wait(10) == 143

@@ -29,7 +29,7 @@ else:
 
 
 class Stock(App[None]):
-    CSS = "#plot {height: 1fr} #side {width: 30} RichLog {height: 10}"
+    CSS = "#plot {height: 1fr} #side {width: 30} #readout {height: 2} RichLog {height: 10}"
     AUTO_FOCUS = None
     BINDINGS: ClassVar = [
         Binding("right", "move(1, 0)", priority=True),
@@ -73,7 +73,8 @@ class Stock(App[None]):
         fit = np.polynomial.Polynomial.fit(x, y, self.degree)
         curves = ((2 * grid - 0.8) ** 2, fit(grid).clip(-0.5, 1.5))
         rss = np.sum((fit(x) - y) ** 2)
-        self.query_one("#readout", Static).update(f"{self.cursor[0]:.3f} {self.cursor[1]:.3f}\n{rss:.5f}")
+        readout = f"{self.cursor[0]:.3f} {self.cursor[1]:.3f}\n{rss:.5f}"
+        self.query_one("#readout", Static).update(readout, layout=False)
         plot = self.query_one("#plot")
         if KIND == "plotext":
             plot.plt.clear_data()

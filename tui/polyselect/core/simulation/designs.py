@@ -53,21 +53,21 @@ class Designs:
 
     @cached_property
     def in_legendre(self) -> Floats:
-        """Indexed by design and degree: each orthonormal polynomial, in those that are orthonormal on [0, 1]."""
+        """Indexed by degree, term and design: each orthonormal polynomial, in those that are orthonormal on [0, 1]."""
         nodes, to_legendre = _projection(self._newton.shape[1] - 1, self._newton.shape[1] - 1)
         newton = np.ones((len(self._newton), len(nodes), len(nodes)))
         with np.errstate(over="ignore", invalid="ignore"):
             np.cumprod((nodes - self._nodes[:, :-1]) * self._scales[:, 1:], axis=1, out=newton[:, 1:])
-            return np.asarray(self._inverse @ (newton @ to_legendre))
+            return np.ascontiguousarray((self._inverse @ (newton @ to_legendre)).transpose(1, 2, 0))
 
     def errors(self, z: Floats, truth: Truth) -> Floats:
         """By degree and design, the mean squared distance from `truth` of the fits with these coefficients."""
         target, beyond = _in_legendre(truth, len(z) - 1)
-        gap, errors = np.tile(-target, (z.shape[1], 1)), np.empty_like(z)
+        gap, errors = np.tile(-target[:, None], z.shape[1]), np.empty_like(z)
         with np.errstate(over="ignore", invalid="ignore"):
             for degree, coefficients in enumerate(z):
-                gap[:, : degree + 1] += coefficients[:, None] * self.in_legendre[:, degree, : degree + 1]
-                errors[degree] = np.einsum("bj,bj->b", gap, gap)
+                gap[: degree + 1] += coefficients * self.in_legendre[degree, : degree + 1]
+                errors[degree] = np.einsum("jb,jb->b", gap, gap)
         return np.nan_to_num(errors, nan=np.inf, posinf=np.inf) + beyond
 
 

@@ -123,6 +123,9 @@ def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Path]:
     with np.errstate(all="ignore"):
         all_rows = [np.clip(grid.row(y), -1e9, 1e9) for y in curves.values(grid.x(columns))]
     for rows in all_rows:
+        if low <= rows.min() and rows.max() <= high:  # the usual case, and several times quicker
+            yield list(zip(columns.tolist(), rows.tolist(), strict=True))
+            continue
         path: Path = []
         for (x0, y0), (x1, y1) in pairwise(zip(columns.tolist(), rows.tolist(), strict=True)):
             if y0 == y0 and y1 == y1 and max(y0, y1) >= low and min(y0, y1) <= high:

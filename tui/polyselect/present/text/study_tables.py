@@ -145,7 +145,8 @@ def study_lines(study: Study) -> list[Line]:
     noise = f"{kind}noise {'estimated' if plan.rules.estimate_noise else 'known'}"
     lines = [said(f"{truth}, search {plan.rules.search}, {plan.spacing} x, {noise}", "title")]
     if counts := [cell.error_ratio.repeats for cell in study.cells if cell.error_ratio]:
-        lines.append(said(f"{ERROR_RATIO}: median / 95th percentile / % over {WILD}, of {min(counts):,} or more"))
+        key = f"median/95th percentile/% over {WILD}, of {min(counts):,} experiments or more"
+        lines += [said(f"{ERROR_RATIO}:"), said(key)]
         lines += _tables(study, _ratio_table)
     if study.true_degree is not None:
         margin, fewest = (
@@ -174,6 +175,6 @@ def _ratio_table(study: Study, criterion: str, noise: float | None) -> list[Line
     rows = [[(CRITERIA[criterion].name, "title"), *heads(*_across(study, noise))]]
     for n, cells in _rows(study, criterion, noise).items():
         ratios = [cell.error_ratio if cell else None for cell in cells]
-        texts = [f"{times(one.median)} / {times(one.p95)} / {100 * one.wild:.0f}" if one else NONE for one in ratios]
+        texts = [f"{times(one.median)}/{times(one.p95)}/{100 * one.wild:.0f}" if one else NONE for one in ratios]
         rows.append([(f"n={n}", "dim"), *((text, "text") for text in texts)])
-    return columns(rows, 3)
+    return columns(rows, 2)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from polyselect.core.advice.advising import as_assumed
 from polyselect.core.checks import MAX_SEED, InputError
+from polyselect.core.data.samples import Data
 from polyselect.core.models.cross_validation import CrossValidation, cross_validated
 from polyselect.core.models.fit import Fit
 from polyselect.core.numerics.arrays import Floats
@@ -19,7 +21,7 @@ from polyselect.present.text.numbers import four_digits
 from polyselect.present.views.fit import trace_printout
 from polyselect.present.views.view import DEGREE_HINT, Block, Hint, Outcome, Part, Picture, Room, View
 
-_OTHERS = 9  # folds whose fits are drawn behind,
+_OTHERS = 10  # folds whose fits are drawn behind,
 _OTHERS_UP_TO = 5000  # at most this many rows
 
 
@@ -70,21 +72,24 @@ def _fold(lab: Lab, room: Room) -> Picture:
     return room.picture(fold_chart(lab), f"fold {fold + 1}/{len(found.by_fold)}: {own}  mean {mean}")
 
 
+@lru_cache(maxsize=_OTHERS + 2)
+def _fit_without(data: Data, fold: int, degree: int) -> Fit:
+    training = data.part(data.splitting.dealt(data.n) != fold)
+    return Fit(training, min(degree, training.max_degree))
+
+
 def fold_chart(lab: Lab) -> Chart:
     data, found, fold = as_assumed(lab.data()), _validated(lab), _shown_fold(lab)
-
-    def fit_without(held: int) -> Fit:
-        training = data.part(found.folds != held)
-        return Fit(training, min(lab.degree, training.max_degree))
-
-    fit, held = fit_without(fold), found.folds == fold
-    others = [other for other in range(len(found.by_fold)) if other != fold and data.n <= _OTHERS_UP_TO]
-    other_fits = [fit_without(other) for other in others[:_OTHERS]]
+    fit, held = _fit_without(data, fold, lab.degree), found.folds == fold
+    count = min(len(found.by_fold), _OTHERS) if len(found.by_fold) > 1 and data.n <= _OTHERS_UP_TO else 0
+    all_fits = [
+        _fit_without(data, other, lab.degree) for other in range(count)
+    ]  # the same for each fold, so drawn once
     layers = (
         Dots("training", "data", fit.data.x, fit.data.y),
         Dots("held out", "held", data.x[held], data.y[held]),
         Curves("fit", "fit", "solid", lambda x: [fit(x)]),
-        Curves("others" if other_fits else "", "repeat", "faint", lambda x: [other(x) for other in other_fits]),
+        Curves("others" if all_fits else "", "repeat", "faint", lambda x: [other(x) for other in all_fits]),
     )
     return Chart(lab.window, layers, *data.labels[:3])
 
