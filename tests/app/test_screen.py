@@ -117,3 +117,9 @@ async def test_a_dropped_sample_can_be_taken_back(launch):
         assert (user.lab.fit().n, "dropped" in user.screen) == (49, True)
         await user.press("D v")
         assert (user.lab.fit().n, user.lab.validated(user.lab.fit()).data.n) == (50, 17)
+
+
+async def test_the_smallest_screen_shows_a_whole_verdict(launch):
+    async with launch((60, 16)) as user:
+        await user.press("b enter")
+        assert re.search(r"(?s)BASELINE.*BIC deems the answer DEGREE 2.*had DEGREE\s+2", user.screen)

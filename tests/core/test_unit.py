@@ -197,3 +197,11 @@ def test_moved_and_dropped_rows_are_options(cli):
     assert fields["coefficients"] == pytest.approx(np.polyfit(x[kept], y[kept], 1)[::-1])
     assert fields["findings"][0]["rows"] == [10]
     assert "no row 51" in cli.refusal("select", "cars", "--exclude", 51)
+
+
+def test_ridge_is_held_out_on_the_whole_range_of_x():
+    data = ps.load("cars")
+    train, test = next(KFold(3, shuffle=True, random_state=1).split(data.x))
+    columns = legvander(2 * (data.x - 4) / 21 - 1, 60)
+    misses = Ridge(10).fit(columns[train], data.y[train]).predict(columns[test]) - data.y[test]
+    assert ps.fit(data, 60, ridge=10).validate(1).rss == pytest.approx(misses @ misses)

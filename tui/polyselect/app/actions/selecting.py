@@ -26,8 +26,14 @@ async def select(session: Session, criterion: str) -> None:
     lab = replace(lab, criterion=criterion, view=lab.view if view_of(lab).only_the_fit else HOME_VIEW)
     selection, remarks = await session.tasks.compute("Selecting", lambda: _selected(lab))
     if same_question(session.lab, lab):
-        session.change(replace(session.lab, criterion=lab.criterion, view=lab.view, ridge=None))
+        session.change(replace(_without_ridge(session), criterion=lab.criterion, view=lab.view))
         Run(session, selection, remarks)
+
+
+def _without_ridge(session: Session) -> Lab:
+    if session.lab.ridge is not None:
+        session.say("ridge is now off, since a selection compares fits with no penalty")
+    return replace(session.lab, ridge=None)
 
 
 def _selected(lab: Lab) -> tuple[Selection, list[Line]]:
@@ -43,7 +49,7 @@ async def judge(session: Session) -> None:
     lab = session.lab.require_data()
     selection, remarks = await session.tasks.compute("Selecting", lambda: _selected(lab))
     if same_question(session.lab, lab):
-        session.change(replace(session.lab, degree=selection.degree, ridge=None))
+        session.change(replace(_without_ridge(session), degree=selection.degree))
         session.announcer.forget()
         session.log.add_verdict(remarks if selection.advice else [answer_line(selection), *remarks], lab)
 

@@ -12,12 +12,13 @@ from polyselect.core.data.truths import Truth
 
 async def choose_truth(session: Session) -> None:
     recipe = session.lab.require_recipe("choosing a truth")
-    choices: list[Choice[Truth | None]] = [Choice("Type a formula", "such as x^2", None)]
+    choices: list[Choice[Truth | None]] = [Choice("A formula", "press enter, then type one such as x^2", None)]
     choices += [Choice(name.title(), text, Formula(text)) for name, text in CLASSICS.items()]
     choices.append(Choice("Points", "the polynomial through those that you place", Recipe.truth))
     if not (picked := await session.tasks.ask(Picker("The truth", choices))):
         return
-    question = Question("The truth", "A formula in x, from 0 to 1", Formula, recipe.truth.options.get("truth", ""))
+    now = "" if session.lab.secret else recipe.truth.options.get("truth", "")
+    question = Question("The truth", "A formula in x, from 0 to 1", Formula, now)
     if truth := picked.value or await session.tasks.ask(question):
         session.edit(session.lab.with_recipe(truth=truth).refitted())
 

@@ -64,7 +64,7 @@ def _of_the_data(data: Data, advice: Advice, fitted: Data) -> Iterator[Finding]:
         yield from _noise(judged, allowed=False)
     if fitted is advice.data:
         yield from _noise(advice, allowed=True)
-    if advice.contradicted:
+    if advice.contradicted and not (data.recipe and fitted.known_noise):  # the level that drew it is right
         yield Finding(Kind.NOISE_CONTRADICTED, {"ratio": advice.contradicted, "allowed": not fitted.known_noise})
     if unsuited := _unsuited(advice):
         yield Finding(Kind.UNSUITED)

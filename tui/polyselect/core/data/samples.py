@@ -136,14 +136,12 @@ class Data:
 
     def part(self, rows: Bools) -> Data:
         """Some of the rows as they are weighted now, to train or test on. Rows apart are taken to be independent."""
-        if self.root_weights is None:
-            return self.subset(rows)
-        weights = self.root_weights[rows] ** 2
-        return Data(
-            self.x[rows], self.y[rows], noise=self.noise, weights=weights, recipe=self.recipe, labels=self.labels
-        )
+        sigma = None if self.root_weights is None else 1 / self.root_weights[rows]
+        part = Data(self.x[rows], self.y[rows], sigma=sigma, recipe=self.recipe, labels=self.labels)
+        part.noise, part.domain = self.noise, self.domain  # ridge must tame the curve where it will be tested, too
+        return part
 
-    @property
+    @cached_property
     def domain(self) -> tuple[float, float]:
         """Where the truth lives, or else the range of x."""
         return (0.0, 1.0) if self.recipe else self.x_range

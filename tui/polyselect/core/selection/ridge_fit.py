@@ -59,7 +59,7 @@ class RidgeFit(ChosenFit):
 
     def why(self, statistic: str) -> str:
         if statistic in ("p_value", "standard_errors", "covariance"):
-            return "ridge is biased on purpose"
+            return "with ridge, use the bands"
         if statistic == "loo_mse":
             return FULL_LEVERAGE
         return BEYOND_FLOATS if statistic == "coefficients" else NO_RESIDUALS

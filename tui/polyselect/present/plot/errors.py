@@ -12,7 +12,7 @@ from polyselect.lab.window import Window
 from polyselect.present.plot.chart import Chart, Mark, through
 from polyselect.present.text.numbers import short
 
-_ABOVE, _BELOW = 1.0, 1.5  # decades shown beyond the errors that matter: wild and perfect fits run off the plot
+_ABOVE, _BELOW = 0.7, 1.5  # decades shown beyond the errors that matter: wild and perfect fits run off the plot
 
 
 class Errors(NamedTuple):
@@ -43,7 +43,7 @@ def errors_chart(
         low = max(float(np.nanmin(logs)), leading.min() - _BELOW)
         high = min(
             float(np.nanmax(logs)),
-            max(min(leading[0], leading.min() + (1.5 if whole else 4)), leading.min() + 1) + _ABOVE,
+            max(min(leading[0], leading.min() + (1.5 if whole else 4)), leading.min() + 0.5) + _ABOVE,
         )
         best = int(np.nanargmin(logs[0]))
         marks = (Mark("lowest", series[0].role, float(at[best]), float(logs[0, best])),)

@@ -39,8 +39,8 @@ def svg(chart: Chart) -> str:
     for layer in chart.back_to_front():
         parts += _drawn(layer, grid)
     for index, mark in enumerate(chart.marks):
-        lift = 8 + 13 * sum(other.x == mark.x for other in chart.marks[:index])
-        letter = _text(grid.column(mark.x), grid.row(mark.y) - lift, mark.text, "middle")
+        drop = 16 + 13 * sum(other.x == mark.x for other in chart.marks[:index])
+        letter = _text(grid.column(mark.x), min(grid.row(mark.y) + drop, grid.rows + 12 - drop), mark.text, "middle")
         parts.append(f'<g class="mark {mark.role}">{letter}</g>')
     x = 0
     for layer in (layer for layer in chart.layers if layer.label):
