@@ -1,4 +1,4 @@
-"""Each feature through Python, the command line and the app, at three sizes, with peak memory."""
+"""Each feature through Python, the command line and the app, at two sizes, with peak memory."""
 
 import os
 import random
@@ -12,7 +12,7 @@ import time
 from tests.benchmarks.measuring import ms, row
 from tests.terminal import APP, Terminal
 
-SIZES = 35, 10_000, 1_000_000
+SIZES = 35, 1_000_000
 BUSY = re.compile(r"working|% done|(?m:^ [A-Z].* esc Cancel)|  … ─")
 # Python, the command, and the app's keys: those before "|" only prepare.
 FEATURES = {

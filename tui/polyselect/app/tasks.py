@@ -81,6 +81,7 @@ class Tasks:
                 return await job.run(work, self._on_progress)
         finally:
             self._jobs.pop(job, None)
+            self._on_progress()  # or the footer would still show it behind the next dialog
 
     @contextmanager
     def _waiting_while(self, condition: Callable[[], bool]) -> Iterator[None]:

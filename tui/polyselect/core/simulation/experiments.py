@@ -98,6 +98,7 @@ class Simulator(ABC):
     """Draws a batch of experiments, which then serves every truth, noise level and criterion."""
 
     batch: int  # experiments that are best drawn together
+    wants_ratios = True  # whoever has enough of them can save their cost
 
     def __init__(self, setup: Setup, criteria: list[Criterion]) -> None:
         self.setup, self.criteria = setup, criteria

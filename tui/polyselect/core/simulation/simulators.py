@@ -75,7 +75,7 @@ class _Batched(Simulator):
 
     def answers(self, truth: Truth, noise: float) -> dict[str, Outcome]:
         n, rules, candidates = self.setup.n, self.setup.rules, self._candidates(truth, noise)
-        errors, outcomes = self._errors(truth, noise), {}
+        errors, outcomes = self._errors(truth, noise) if self.wants_ratios else None, {}
         for criterion in self.criteria:
             if rules.exact(n, noise, truth):
                 answers = np.full(candidates.rss.shape[1], truth.degree)

@@ -23,7 +23,7 @@ from polyselect.core.simulation.simulators import OneByOne, scoring_repeats, sim
 SWEEP = (0.0, 0.03, 0.1, 0.3, 1.0)
 MAX_CELLS = 1000
 REPEATS, SLOW_REPEATS = 10_000, 400
-_MOST_RATIOS = 100_000  # kept for a cell
+_FEWEST_RATIOS, _MOST_RATIOS = 2500, 100_000  # for a cell, whose first quarter of experiments gives them
 _DETECTED = 0.8
 
 
@@ -103,13 +103,14 @@ class Study:
         """Run one batch of whatever is furthest behind."""
         simulator = min(self._done, key=lambda one: self._done[one] / self._wanted(one))
         count = min(simulator.batch, self._wanted(simulator) - self._done[simulator])
+        simulator.wants_ratios = self._done[simulator] < min(max(_FEWEST_RATIOS, self.plan.repeats // 4), _MOST_RATIOS)
         with uninterrupted():
             simulator.advance(count)
             for noise, scale in product(self.plan.noise, self.plan.scales):
                 for key, (answers, ratios) in simulator.answers(self._truths[scale], noise).items():
                     tally = enumerate(np.bincount(answers).tolist())
                     self._counts[noise, simulator.setup.n, scale, key].update({d: times for d, times in tally if times})
-                    if ratios is not None and self._done[simulator] < _MOST_RATIOS:
+                    if ratios is not None and simulator.wants_ratios:
                         self._ratios[noise, simulator.setup.n, scale, key].append(ratios)
         self._done[simulator] += count
 
