@@ -96,8 +96,8 @@ def parts_chart(lab: Lab) -> Chart:
         [
             Errors("test error =", "fresh", "solid", total),
             Errors("bias² +", "series0", "dashed", bias2),
-            Errors("variance +", "series1", "dashed", variance),
-            Errors("noise", "series3", "dotted", noise),
+            Errors("variance +", "series1", "dotted", variance),
+            Errors("noise", "series3", "faint", noise),
         ],
         chosen=lab.degree_in_use,
     )
