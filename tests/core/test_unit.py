@@ -80,7 +80,7 @@ def test_each_kind_of_noise_and_skewed_x_follow_their_laws():
 @pytest.mark.parametrize("truth", ["sine", "4(x-0.3)^2"])
 def test_a_study_matches_generating_and_fitting(kind, truth):
     settings, outcomes = {"truth": truth, "noise": 0.2, "n": 25, "noise_kind": kind}, []
-    for seed in range(600):
+    for seed in range(2000):
         data = ps.generate(**settings, seed=seed)
         q, r = np.linalg.qr(legvander(2 * data.x - 1, 8))
         z = q.T @ data.y
