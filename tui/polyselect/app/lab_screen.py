@@ -19,6 +19,7 @@ from polyselect.app.actions import explaining, settings, steering
 from polyselect.app.cursor import placement
 from polyselect.app.field_visit import Allowed, FieldVisit
 from polyselect.app.fields import FIELDS, editable
+from polyselect.app.footer import FIELD_HINTS, LOG_HINTS, footer_lines
 from polyselect.app.jobs import PATIENCE
 from polyselect.app.layout import MIN_HEIGHT, MIN_WIDTH, Layout, share_out, usual_log
 from polyselect.app.log import Kind
@@ -27,21 +28,16 @@ from polyselect.app.painter import Painter, Painting
 from polyselect.app.session import Session
 from polyselect.app.widgets.canvas import Canvas, Pointer
 from polyselect.app.widgets.field import Field
-from polyselect.app.widgets.footer import hint_line
 from polyselect.app.widgets.form import Filled, Form, filled
 from polyselect.app.widgets.header import Header
 from polyselect.app.widgets.inspector import Inspector
 from polyselect.app.widgets.log_panel import LogPanel
 from polyselect.app.widgets.panel import Panel
 from polyselect.present.text.numbers import resolved, x_text
-from polyselect.present.text.spans import Line, as_text, indented, said, with_keys, wrapped
-from polyselect.present.views.registry import VIEWS, view_of
-from polyselect.present.views.view import Hint
+from polyselect.present.text.spans import Line, as_text, said, wrapped
+from polyselect.present.views.registry import view_of
 
-_FIELD_HINTS = Hint("type", "a value"), Hint("arrows", "Step"), Hint("tab", "Next"), Hint("enter", "Done")
-_LOG_HINTS = Hint("arrows", "Scroll"), Hint("pgup/pgdn", "Page"), Hint("esc", "Done")
 _ROOM_FOR_BOTH = 30  # rows: for a banner and an idle log
-_HELP = Hint("?", "Help")
 
 
 class _Plan(NamedTuple):
@@ -214,29 +210,9 @@ class LabScreen(Screen[None], inherit_bindings=False):
         return usual
 
     def _footer_lines(self, width: int) -> list[Line]:
-        session = self.session
-        for job in session.tasks.jobs:
-            if job.progress is not None:
-                share = f"{job.progress:.0%} " if job.progress else ""
-                return [said(f" {job.name} {share}", "warning") + with_keys(" `esc` Cancel")]
-        if session.message:
-            return [indented(line) for line in wrapped(session.message, width - 2)][:4]
-        if self._visit and self._visit.problem:
-            return [indented(said(self._visit.problem, "error"))]
         if isinstance(self.focused, Field):
-            return [hint_line(_FIELD_HINTS, (_HELP,), width)]
-        if self.focused is self.log_panel:
-            hints: tuple[Hint, ...] = _LOG_HINTS
-        else:
-            hints = next((mode.hints for mode in session.modes[::-1] if mode.hints), self._view_hints())
-        return [hint_line(hints, (_HELP, Hint("q", "Leave" if session.borrowed else "Quit")), width)]
-
-    def _view_hints(self) -> tuple[Hint, ...]:
-        lab, view = self.session.lab, view_of(self.session.lab)
-        hints = view.hints(lab)
-        if following := view.next_part(lab, self.session.room):
-            hints = Hint(str(list(VIEWS).index(view.key) + 1), f"Next: {following}"), *hints
-        return (Hint("F", "Back"), *hints) if self.session.full_screen else hints
+            return footer_lines(self.session, width, FIELD_HINTS, self._visit.problem if self._visit else "")
+        return footer_lines(self.session, width, LOG_HINTS if self.focused is self.log_panel else ())
 
     def _show(self) -> None:
         if self._deadline:

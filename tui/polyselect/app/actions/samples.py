@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from polyselect.app.modes.drag import Drag
@@ -36,6 +38,6 @@ def drop(session: Session) -> None:
     changed = lab.with_preparation(exclude=with_row_switched(lab.preparation.exclude, number))
     dropped = changed.data().n < lab.data().n
     session.cursor_cell = session.grid.cell(*place)
-    session.edit(changed)
+    session.edit(replace(changed, saved=False))
     session.say(f"dropped row {number}: D takes it back" if dropped else f"took row {number} back")
     session.did("drop-sample")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from polyselect.app.modes.carrying import Carrying
 from polyselect.app.session import Session
 from polyselect.core.data.edits import with_move
@@ -37,5 +39,5 @@ class Drag(Carrying):
         lab = session.lab.with_preparation(move=with_move(session.lab.preparation.move, self._row, place))
         lab.data()  # a weight can rule the place out
         self.carried, session.cursor_cell = place, cell
-        session.change(lab, self)
+        session.change(replace(lab, saved=False), self)
         session.did("move-sample")
