@@ -45,6 +45,8 @@ def errors_chart(
             float(np.nanmax(logs)),
             max(min(leading[0], leading.min() + (1.5 if whole else 4)), leading.min() + 0.5) + _ABOVE,
         )
+        if whole:  # so that a second descent is in view
+            high = max(high, min(float(np.nanmax(logs)), leading[-1] + 1))
         best = int(np.nanargmin(logs[0]))
         marks = (Mark("lowest", series[0].role, float(at[best]), float(logs[0, best])),)
     # At least two powers of ten are labelled.

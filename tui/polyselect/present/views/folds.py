@@ -108,5 +108,5 @@ def cv_chart(lab: Lab) -> Chart:
 
     mark = Mark(f"1-SE {simplest}", "title", simplest, float(np.log10(found.scores[simplest] + 1e-300)))
     return chart._replace(
-        layers=(*chart.layers, Area("± standard error", "prediction", edges)), marks=(*chart.marks, mark)
+        layers=(*chart.layers, Area("standard error", "prediction", edges)), marks=(*chart.marks, mark)
     )

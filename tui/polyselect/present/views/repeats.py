@@ -90,8 +90,9 @@ def fits_chart(lab: Lab, curves: int) -> Chart:
 
 def parts_chart(lab: Lab) -> Chart:
     _, bias2, variance, noise, total, *_ = np.array(cached.repeats_of(lab).degrees, float).T
-    # A bias of 0 has no logarithm, so it is drawn just under the plot.
-    bias2 = np.maximum(bias2, 0.02 * np.fmin.reduce(total))
+    # A bias of 0 has no logarithm: the curve runs down off the plot, and ends.
+    if (unbiased := np.flatnonzero(bias2 == 0)).size:
+        bias2[unbiased[0]] = 0.005 * np.fmin.reduce(total)
     return errors_chart(
         [
             Errors("test error =", "fresh", "solid", total),

@@ -63,7 +63,7 @@ def residuals_chart(lab: Lab) -> Chart:
         Dots("residuals", "data", data.x, residuals),
         *singled_out(fit, residuals),
         Curves("fit", "fit", "solid", lambda x: [np.zeros_like(x)]),
-        Area("±2 × noise", "prediction", band),
+        Area("2 × noise", "prediction", band),
     )
     window = lab.window._replace(bottom=-height, top=height)
     return Chart(window, layers, data.labels.x, "residual", data.labels.clock)
