@@ -8,6 +8,7 @@ from typing import Any
 MAX_POINTS = 50
 MAX_ROWS = 5_000_000
 MAX_DEGREE = 500
+USUAL_HIGHEST = 20  # the degree that is tried up to, unless another is asked for
 MAX_SEED = 2**32 - 1
 MAX_REPEATS = 10_000_000
 LARGEST = 1e100  # squares and sums of squares must stay within float64

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from polyselect.core.advice.advising import as_assumed
-from polyselect.core.checks import MAX_DEGREE, InputError
+from polyselect.core.checks import MAX_DEGREE, USUAL_HIGHEST, InputError
 from polyselect.core.data.allowances import AUTO, Allowance
 from polyselect.core.data.generation import fresh_sample, from_recipe
 from polyselect.core.data.points import Points
@@ -23,7 +23,7 @@ from polyselect.core.selection.choosing import Selection, select
 from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import criterion_named, default_criterion
 from polyselect.core.selection.ridge_fit import RidgeFit
-from polyselect.core.selection.searches import USUAL_HIGHEST, default_search
+from polyselect.core.selection.searches import default_search
 from polyselect.lab.pin import Pin
 from polyselect.lab.window import FIRST_WINDOW, Window, around_data, around_truth
 

@@ -7,8 +7,7 @@ from argparse import Namespace
 from polyselect.cli.inputs import prepared_data
 from polyselect.cli.output import progress_shown, show, show_text
 from polyselect.cli.parser import Parser
-from polyselect.core.checks import InputError
-from polyselect.core.selection.searches import USUAL_HIGHEST
+from polyselect.core.checks import USUAL_HIGHEST, InputError
 from polyselect.core.simulation.learning import learning_curve
 from polyselect.core.simulation.repeats import repeats
 from polyselect.present import json_fields

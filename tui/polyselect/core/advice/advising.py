@@ -9,11 +9,12 @@ import numpy as np
 
 from polyselect.core.advice import outliers
 from polyselect.core.advice.judging import judge
-from polyselect.core.advice.pilot import USUAL_TOP, Pilot
+from polyselect.core.advice.pilot import Pilot
+from polyselect.core.checks import USUAL_HIGHEST
 from polyselect.core.data.allowances import AUTO, Allowance, Growing, Outliers
 from polyselect.core.data.samples import Data
 from polyselect.core.models.belief import Belief, Opinion
-from polyselect.core.models.exactness import fits_exactly
+from polyselect.core.models.exactness import exact_degree
 from polyselect.core.models.posterior import Posteriors, Space, factor_of
 from polyselect.core.numerics.arrays import Floats
 
@@ -38,22 +39,26 @@ class Advice:
         return self.belief.risks(self.data, self.top)
 
     @cached_property
+    def _exact_degree(self) -> int | None:
+        return exact_degree(self.data, self.top)
+
+    @property
     def exact(self) -> bool:
-        return fits_exactly(self.data, min(self.top, max(0, self.data.distinct - 2)))
+        return self._exact_degree is not None
 
     def chance(self, degree: int) -> float:
         return float(degree == self.degree) if self.exact else self.belief.chance(degree)
 
     @cached_property
     def degree(self) -> int:
-        if self.exact:
-            return int(self.data.rss(self.top).argmin())
+        if self._exact_degree is not None:
+            return self._exact_degree
         return int(np.nan_to_num(self.risks, nan=np.inf).argmin())
 
 
-def advice_on(data: Data, assume: str | None = None, top: int = USUAL_TOP) -> Advice:
+def advice_on(data: Data, assume: str | None = None, top: int = USUAL_HIGHEST) -> Advice:
     """`top` is the highest degree that the belief must cover."""
-    return _advice(data, assume or data.assume or AUTO, max(top, USUAL_TOP))
+    return _advice(data, assume or data.assume or AUTO, max(top, USUAL_HIGHEST))
 
 
 def as_assumed(data: Data) -> Data:

@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from polyselect.core.checks import USUAL_HIGHEST
 from polyselect.core.data.samples import Data
 from polyselect.core.models.belief import Frame
 from polyselect.core.models.exactness import last_digit
@@ -14,7 +15,6 @@ from polyselect.core.numerics.arrays import Floats, Ints
 from polyselect.core.numerics.newton import leja_basis
 
 MOST_ROWS = 2000  # enough to show a growth of a fifth, or a correlation of 0.15
-USUAL_TOP = 20
 _RUN = 8  # neighbours are taken together, to show their correlation
 
 
@@ -27,7 +27,7 @@ class Pilot:
         self.n, self.whole = len(self.places), len(self.places) == data.n
         self.x, self.y = data.x[self.indices], data.y[self.indices]
         self.distinct = 1 + int(np.count_nonzero(np.diff(self.x)))
-        self.top = max(0, min(USUAL_TOP, self.distinct - 1, self.n - 2))
+        self.top = max(0, min(USUAL_HIGHEST, self.distinct - 1, self.n - 2))
 
         weights = np.ones(self.n) if data.root_weights is None else data.root_weights[self.indices]
         usual = math.exp(np.log(weights).mean())
@@ -72,6 +72,6 @@ def _places(data: Data) -> Ints:
     """Runs of neighbours, with single rows spread by value so that the tails of x are among them."""
     if data.n <= MOST_ROWS:
         return np.arange(data.n)
-    by_value = np.searchsorted(data.x, np.linspace(*data.x_range, 4 * USUAL_TOP), sorter=data.order)
+    by_value = np.searchsorted(data.x, np.linspace(*data.x_range, 4 * USUAL_HIGHEST), sorter=data.order)
     starts = np.linspace(0, data.n - _RUN, MOST_ROWS // _RUN - 10).astype(np.intp)
     return np.union1d(starts[:, None] + np.arange(_RUN), np.minimum(by_value, data.n - 1))

@@ -32,6 +32,12 @@ def fits_exactly(data: Data, degree: int) -> bool:
     return not rss[-1] and not _may_be_luck(data, int(rss.argmin()))
 
 
+def exact_degree(data: Data, top: int) -> int | None:
+    """The lowest degree up to `top` that fits exactly."""
+    top = min(top, data.distinct - 2)
+    return int(data.rss(top).argmin()) if top >= 0 and fits_exactly(data, top) else None
+
+
 def _may_be_luck(data: Data, degree: int) -> bool:
     """One spare sample, written to few digits, often falls on the curve through the others."""
     if degree == 0 or data.n > degree + 2:

@@ -11,17 +11,17 @@ import numpy as np
 
 from polyselect.core.advice.advising import Advice, advice_on, as_assumed
 from polyselect.core.advice.diagnosis import about_advice, against_textbook
-from polyselect.core.checks import MAX_DEGREE, MAX_POINTS, one_of, whole
+from polyselect.core.checks import MAX_DEGREE, MAX_POINTS, USUAL_HIGHEST, one_of, whole
 from polyselect.core.data.samples import Data
 from polyselect.core.models.candidates import EXACT, Candidates
 from polyselect.core.models.cross_validation import CrossValidation, cross_validated
-from polyselect.core.models.exactness import fits_exactly
+from polyselect.core.models.exactness import exact_degree
 from polyselect.core.models.findings import Finding, Kind, in_order
 from polyselect.core.models.generalising import fresh_errors
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.selection.criterion import Criterion, Scale
 from polyselect.core.selection.registry import CRITERIA, CV, criterion_named, default_criterion
-from polyselect.core.selection.searches import SEARCHES, USUAL_HIGHEST, default_search, winner
+from polyselect.core.selection.searches import SEARCHES, default_search, winner
 
 DECISIVE = 10.0  # on the scale of AIC
 DECISIVE_P = 0.0005  # the tail of a step that gains as much
@@ -170,8 +170,7 @@ def _exact_degree(data: Data, max_degree: int | None) -> int | None:
     """The lowest degree that fits exactly."""
     if max_degree is None:
         max_degree = MAX_POINTS - 1 if data.noise is not None else USUAL_HIGHEST
-    top = min(max_degree, data.distinct - 2)
-    return int(data.rss(top).argmin()) if top >= 0 and fits_exactly(data, top) else None
+    return exact_degree(data, max_degree)
 
 
 def _steps(rule: Criterion, candidates: Candidates, scores: Floats, better: list[bool]) -> list[Step]:

@@ -8,10 +8,10 @@ from enum import Enum, auto
 
 import numpy as np
 
-from polyselect.core.checks import MAX_DEGREE
+from polyselect.core.checks import MAX_DEGREE, USUAL_HIGHEST
 from polyselect.core.models.candidates import Candidates
 from polyselect.core.numerics.arrays import Bools, Floats, Ints
-from polyselect.core.selection.searches import USUAL_HIGHEST, winner
+from polyselect.core.selection.searches import winner
 
 SIGNIFICANCE = 0.05
 

@@ -10,7 +10,6 @@ SEARCHES = {
     "first-worse": "stops at the first WORSE, and the degree before it wins",
     "all": "tries each degree up to the highest, and the best wins",
 }
-USUAL_HIGHEST = 20
 
 
 def default_search(generated: bool) -> str:

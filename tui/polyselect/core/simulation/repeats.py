@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import legendre
 
-from polyselect.core.checks import MAX_DEGREE, InputError, whole
+from polyselect.core.checks import MAX_DEGREE, USUAL_HIGHEST, InputError, whole
 from polyselect.core.data.noise import NOISE_KINDS, PLAIN
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
@@ -18,7 +18,6 @@ from polyselect.core.numerics.arrays import Floats, finite
 from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.numerics.newton import Basis
 from polyselect.core.progress import stage
-from polyselect.core.selection.searches import USUAL_HIGHEST
 
 CURVES_KEPT = 20
 MAX_COUNT = 10_000
