@@ -3,13 +3,22 @@
 Needs the `screenshots` extra and the DejaVu Sans Mono font.
 """
 
+import os
+import random
+import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from polyselect.files.classes.folder import ClassFolder
+from polyselect.files.lesson_files import lesson_paths, read_lesson
+from polyselect.lab.classroom.seats import Parcel, Presence
+from polyselect.lab.sheets import Sheet
+from polyselect.present.views.registry import VIEWS
 from tests.terminal import APP, Terminal
 
 HERE = Path(__file__).parent
@@ -86,7 +95,27 @@ def app(size, words, env=None):
         yield terminal
 
 
+def board(key):
+    """Of a class of thirty, partway through lesson 6."""
+    lesson, stream = read_lesson(lesson_paths()[5], VIEWS), random.Random(1)
+    with tempfile.TemporaryDirectory() as folder:
+        env = {"POLYSELECT_HOME": f"{folder}/home", "POLYSELECT_CLASSES": folder}
+        subprocess.run([*APP, "class", "open", "stats", "--lesson", "6"], env=os.environ | env, capture_output=True)
+        for number in range(1, 31):
+            name, since = f"Student {number:02}", time.time() - stream.expovariate(1 / 150)
+            sheet = Sheet.blank(lesson, name).answering(0, stream.choice("1222222223"), "", True)
+            here = Presence(
+                lesson.title, stream.choice([1, 1, 2, 2, 2, 3]), 6, since, since * (number % 14 == 0), "", 1
+            )
+            ClassFolder(Path(folder, "polyselect-stats")).send(name, Parcel(name, (sheet,), here))
+        with Terminal([*APP, "class"], env=env) as terminal:
+            terminal.wait_for("30 students").send(key).settle(0.8)
+            return picture(terminal)
+
+
 def main():
+    board("1").save(HERE / "board.png", optimize=True)
+    board("3").save(HERE / "experiment.png", optimize=True)
     for name, (size, words, keys) in SHOTS.items():
         with app(size, words) as terminal:
             terminal.send(keys).settle(0.8)

@@ -18,6 +18,7 @@ from tests.app.user import User
 def home(tmp_path, monkeypatch):
     """Each test has its own data folder and working folder."""
     monkeypatch.setenv("POLYSELECT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("POLYSELECT_CLASSES", str(tmp_path))
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("NO_COLOR", "POLYSELECT_LESSONS", "LC_ALL", "LC_CTYPE"):

@@ -48,7 +48,7 @@ def test_the_sample_files():
     Path("set.json").write_text(*blocks(ROOT / "docs" / "files.md", "json"))
     assert ps.load("set.json").y == pytest.approx(ps.generate("0,0 1,1", n=3, spacing="even").y, abs=5e-4)
     Path("lesson.toml").write_text(*blocks(ROOT / "docs" / "teaching.md", "toml"))
-    assert len(read_lesson(Path("lesson.toml"), VIEWS).steps) == 2
+    assert len(read_lesson(Path("lesson.toml"), VIEWS).steps) == 3
 
 
 def test_every_key_and_public_name_is_documented():

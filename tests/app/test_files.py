@@ -8,7 +8,7 @@ import pytest
 
 import polyselect as ps
 from polyselect.core.progress import checkpoint
-from polyselect.files.store import autosave, library, notebook
+from polyselect.files.store import autosave, library, notebook, scribe
 from polyselect.lab.state import Lab
 
 
@@ -47,8 +47,8 @@ async def test_a_slow_save_outlasts_later_work_and_quitting(launch, monkeypatch)
         for key in ("enter", "a", "q"):
             user.send(key)
         await user.until(lambda: not user.app.is_running or user.app._exit)
-    disk_is_ready.set()
-    assert stored.wait(60)
+        disk_is_ready.set()
+    assert stored.is_set()
     assert library.names() == ["k"]
 
 
@@ -91,7 +91,7 @@ async def test_unreadable_work_is_reported_and_left_as_it_is(launch, home, conte
 
 
 async def test_a_home_that_cannot_be_written_is_reported_until_it_can(launch, home, monkeypatch):
-    monkeypatch.setattr(autosave, "RETRY", 0.01)
+    monkeypatch.setattr(scribe, "RETRY", 0.01)
     home.write_text("a file in the way")
     async with launch() as user:
         await user.press("r")

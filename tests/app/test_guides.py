@@ -9,7 +9,7 @@ from scipy.stats import multivariate_normal, norm
 
 import polyselect as ps
 from polyselect.files.lesson_files import lesson_paths, read_lesson
-from polyselect.files.store import notebook, preferences
+from polyselect.files.store import preferences, profile
 from polyselect.lab.study_grid import plan_of
 from polyselect.present.views.registry import VIEWS
 
@@ -108,10 +108,15 @@ class Check:
         x = np.random.default_rng(1).random((2000, 30))
         return int(self.simulated(lambda x: np.sin(2 * np.pi * x), x, 0.3, 7)[1].mean(axis=0).argmin())
 
+    def first_worse(self, penalty):
+        gains = -np.diff([self.rss(degree) for degree in range(12)]) / self.data.noise**2
+        return int(np.argmin(gains > penalty))
+
     def answer(self):
         return int(re.findall(r"deems the answer DEGREE (\d+)", self.log)[-1])
 
 
+WORDS = " ".join("AICchargesless")
 LN35 = math.log(35)
 # With a clear signal, AIC is right if no run of the 18 further terms gains more than it costs.
 GAINS = np.cumsum(np.random.default_rng(0).chisquare(1, (40_000, 18)) - 2, axis=1)
@@ -162,26 +167,30 @@ PLAYS = {
         ("s b enter", lambda c: {"2": c.answer(), "84%": 100 * (1 - 2 * norm.sf(2**0.5)), "72%": AIC_OF_ALL}),
     ],
     "06-noise-and-size": [
-        ("5", lambda c: {"0.1": c.data.noise, "84%": c.rate(2, 0.1, 35), "94%": c.rate(LN35, 0.1, 35)}),
+        (lambda c: f"a enter enter {c.first_worse(2)} enter", None),
+        (lambda c: f"b enter enter {'down ' * int(np.sign(c.first_worse(LN35) - 2) + 1)} enter", None),
+        (
+            "5 enter 8 4 % enter",
+            lambda c: {"0.1": c.data.noise, "84%": c.rate(2, 0.1, 35), "94%": c.rate(LN35, 0.1, 35)},
+        ),
         ("right right up up space", None),
-        ("a enter n o k enter", None),
-        ("n enter", lambda c: {"15%": c.too_high("aic", 2), "2%": c.too_high("bic", math.log(300))}),
-        ("n enter", lambda c: {"38%": c.rate(2, 1, 100), "15%": c.rate(math.log(100), 1, 100)}),
+        ("enter down enter", lambda c: {"15%": c.too_high("aic", 2), "2%": c.too_high("bic", math.log(300))}),
+        (f"enter {WORDS} enter", lambda c: {"38%": c.rate(2, 1, 100), "15%": c.rate(math.log(100), 1, 100)}),
     ],
     "07-shape": [
         ("g up up up space", lambda c: {"50%": pytest.approx(c.odds(2) + 25, abs=25)}),
-        ("b enter n enter", None),
+        (f"b enter enter {WORDS} enter", None),
         (
-            "w n enter",
+            "w enter 6 0 enter",
             lambda c: {
                 "0.3": plan_of(c.lab).scales[3],
                 "61%": c.rate(2, 0.1, 35, 0.3),
                 "83%": c.rate(2, 0.1, 100, 0.3),
             },
         ),
-        ("a enter", lambda c: {"2": c.answer(), "19%": c.odds(2)}),
-        ("s b enter n enter", lambda c: {"6": c.answer()}),
-        ("N w enter", None),
+        (lambda c: f"enter {' '.join(str(round(c.odds(2))))} enter", None),
+        (lambda c: f"b enter enter {np.argmin([c.rss(d) / 0.01 + LN35 * d for d in range(10)])} enter", None),
+        (f"+ enter {WORDS} enter", None),
     ],
     "08-no-true-degree": [
         ("+ " * 8, lambda c: {"15": c.data.n}),
@@ -243,11 +252,12 @@ PLAYS = {
 @pytest.mark.parametrize("path", lesson_paths()[: len(PLAYS)], ids=lambda path: path.stem)
 async def test_playing_a_lesson(launch, path):
     lesson = read_lesson(path, VIEWS)
+    profile.remember(name="Student A")
     async with launch(lesson=lesson) as user:
         for step, (keys, claims) in zip(lesson.steps, PLAYS[path.stem], strict=True):
             (guide,) = user.session.modes
             assert (guide.invites_enter, len(guide.banner(80))) == (not keys, 4), step.text
-            await user.press(keys)
+            await user.press(keys(Check(user)) if callable(keys) else keys)
             assert (guide.invites_enter, len(guide.banner(80))) == (True, 4), step.text
             numbers = set(re.findall(r"-?\d+(?:\.\d+)?%?", f"{step.text} {step.done}"))
             checked = claims(Check(user)) if claims else {}
@@ -257,10 +267,10 @@ async def test_playing_a_lesson(launch, path):
                 decimals = len(claimed.partition(".")[2])
                 assert float(claimed) == (round(value, decimals) if isinstance(value, int | float) else value), text
             await user.press("enter")
+        if lesson.asks:
+            await user.press("y enter")
         assert not user.session.modes
-        await user.sees("done")
-    questions = [note.question.partition(",")[0] for note in notebook.read_all()[0]]
-    assert questions == [lesson.title] * (3 if path.stem[:2] in ("06", "07") else 0)
+        await user.sees("5 of 5 answered" if lesson.asks else "done")
 
 
 async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
@@ -281,6 +291,7 @@ async def test_leaving_gives_the_work_back_and_progress_is_remembered(launch):
 
 
 async def test_a_held_condition_can_be_lost_again(launch):
+    profile.remember(name="Student A")
     async with launch(lesson=read_lesson(lesson_paths()[6], VIEWS)) as user:
         await user.press("g up up up")
         assert user.session.modes[0].invites_enter
@@ -296,8 +307,12 @@ async def test_guessing_hides_the_truth_until_the_student_commits(launch):
             await user.press(key)
             assert user.app.screen is user.app.main
             assert not re.search("◆| truth  |true degree|Odds|RECALL", user.screen + user.log)
+        await user.press("v")
+        tested = user.lab.validated(user.lab.fit())
+        assert sorted([*tested.data.y, *tested.fit.data.y]) == sorted(user.lab.data().y)  # nothing that AIC lacks
         await user.press("+ " * truth + "enter")
         await user.sees(f"Right! The true degree was {truth}")
+        assert f"BIC {ps.select(user.lab.data(), 'bic', 'all').degree}." in user.screen
         await user.press("enter")
         assert "RECALL" not in user.screen
         await user.press("enter")

@@ -1,7 +1,5 @@
 import csv
 import json
-import os
-import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -150,41 +148,6 @@ def test_data_sets_are_never_replaced_or_deleted_unasked(cli):
         with Terminal([*APP, "data", "delete", "two"]) as terminal:
             terminal.wait_for("Delete 'two'? [y/N]").send(f"{answer} enter").process.wait(20)
         assert len(cli.text("data", "list").splitlines()) == remaining
-
-
-def assign(cli, *options, folder="class"):
-    Path("roster.txt").write_text('\ufeffStudent A\r\n\r\n=1+1\r\n../学生\r\n"B, Student"\r\n')
-    cli.text("assign", "roster.txt", "-o", folder, "--key", f"{folder}.csv", *options)
-    return list(csv.DictReader(Path(f"{folder}.csv").read_text("utf-8-sig").splitlines()))
-
-
-def test_assignments(cli):
-    key = assign(cli, "--degrees", "2-4", "--noise", 0.01, "--n", 40)
-    assert [row["name"] for row in key] == ["Student A", "'=1+1", "../学生", "B, Student"]
-    assert stat.S_IMODE(os.stat("class.csv").st_mode) == 0o600
-    assert len({row["points"] for row in key}) == len(os.listdir("class")) == 4
-    for row in key:
-        path = Path("class", row["file"].removeprefix("'"))
-        fields = json.loads(path.read_text())
-        assert fields.keys() == {"format", "version", "noise", "recipe", "weight_rule", "labels", "x", "y"}
-        assert (fields["recipe"], row["seed"] in path.read_text(), len(row["seed"])) == (None, False, 32)
-        data, truth = ps.load(path), ps.generate(row["points"]).recipe.truth
-        assert 2 <= truth.degree == int(row["true_degree"]) <= 4
-        assert np.std(data.y - truth(data.x)) == pytest.approx(0.01, rel=0.6)
-        assert cli.json("select", path, "--criterion", "bic")["degree"] == int(row["bic_all"])
-    assert assign(cli, folder="other")[0]["seed"] != key[0]["seed"]
-    assert assign(cli, "--degrees", "2-4", "--noise", 0.01, "--n", 40, "--seed", key[0]["seed"], folder="again") == key
-
-
-def test_assignments_that_would_leak_or_collide_are_refused(cli):
-    Path("roster.txt").write_text("Student A\nstudent  a\n")
-    assert "also on line 1" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "key.csv")
-    Path("roster.txt").write_text("Name,Email\nStudent A,a@example.org\n")
-    assert "several columns" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "key.csv")
-    Path("roster.txt").write_text("Student A\n")
-    assert "outside" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "class/key.csv")
-    assert "above 0" in cli.refusal("assign", "roster.txt", "-o", "class", "--key", "key.csv", "--noise", 0)
-    assert os.listdir() == ["roster.txt"]
 
 
 def test_a_report_on_given_data(cli):

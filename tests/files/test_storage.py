@@ -10,6 +10,7 @@ from numpy.testing import assert_array_equal
 import polyselect as ps
 from polyselect.files import disk
 from polyselect.files.store import autosave, library, notebook, preferences
+from polyselect.files.store.scribe import Scribe
 from polyselect.lab.history import History
 from polyselect.lab.state import Lab
 from tests.references import DATA, PARABOLA
@@ -44,7 +45,7 @@ def test_stored_samples_outrank_the_recipe():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version":1', '"version":3', "newer polyselect"),
+        ('"version":1', '"version":4', "newer polyselect"),
         ("]}\n", "", "not valid JSON"),
         ('"y":[', '"z":[', "'y' is missing"),
         ('"y":[', '"y":[null,', "damaged"),
@@ -103,27 +104,28 @@ def seeded(seed):
 
 
 def test_two_copies_keep_each_others_work():
-    first, second = autosave.Autosave(print), autosave.Autosave(print)
+    scribe = Scribe(print)
+    first, second = autosave.Autosave(scribe), autosave.Autosave(scribe)
     first.note(seeded(2))
-    first.flush()
+    scribe.flush()
     assert second.resume() == seeded(2)
     second.note(seeded(3))
     first.note(seeded(4))
     with pytest.raises(ps.InputError, match="running copy"):
         autosave.discard(first.path)
-    assert (first.close(), second.close()) == (None, None)
+    assert scribe.close() is None
     assert {autosave.read(path).lab.recipe.seed for path in autosave.stored()} == {3, 4}
 
 
 def test_measured_samples_are_stored_once_and_dropped_when_unused(home):
-    saver, cars = autosave.Autosave(print), Lab.of(ps.load("cars"), "cars")
+    saver, cars = autosave.Autosave(scribe := Scribe(print)), Lab.of(ps.load("cars"), "cars")
     saver.note(History(cars).advanced(replace(cars, samples=cars.samples.with_noise(9))))
-    saver.flush()
+    scribe.flush()
     assert len(list(home.rglob("*.samples"))) == 1
     resumed = autosave.read(saver.path)
     assert (resumed.lab.data().noise, resumed.undone().lab.data().noise) == (9, None)
     saver.note(seeded(1))
-    saver.close()
+    scribe.close()
     assert not list(home.rglob("*.samples"))
 
 

@@ -37,7 +37,7 @@ class Page(HTMLParser):
 @pytest.mark.parametrize("kind", ["md", "html"])
 def test_users_text_stays_text(kind):
     Path("t.csv").write_text(f'x,"{HOSTILE}"\n1,2\n2,3\n3,5\n4,4\n')
-    text = notebook_report([(Lab.of(ps.load("t.csv"), HOSTILE), HOSTILE, HOSTILE)], kind, byline=HOSTILE)
+    text = notebook_report([(Lab.of(ps.load("t.csv"), HOSTILE), HOSTILE, HOSTILE)], [], HOSTILE, kind)
     page = Page(MarkdownIt().render(text) if kind == "md" else text)
     assert not page.tags & {"script", "a", "em", "ol", "link", "img"}
     assert not page.attributes & {"href", "src"}
@@ -65,7 +65,9 @@ def test_each_command_reproduces_its_result(view):
 
 
 def test_markdown_fits_a_pager_and_can_be_ascii():
-    text = notebook_report([(replace(Lab(), view=view), "word " * 40, "") for view in VIEWS], "md", ascii_only=True)
+    text = notebook_report(
+        [(replace(Lab(), view=view), "word " * 40, "") for view in VIEWS], [], "", "md", ascii_only=True
+    )
     assert text.isascii()
     assert max(map(len, re.sub(r"(?s)```sh.*?```", "", text).splitlines())) <= 80
 

@@ -7,9 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from polyselect.app.actions import (
+    answering,
+    classroom,
     data_sets,
     explaining,
     exporting,
+    handing_in,
     noting,
     points,
     results,
@@ -143,7 +146,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("e", "Equation and coefficients", results.show_equation),
             Command("y", "Predict y at a given x", results.predict),
             Command("i", "Solve for x at a given y", results.solve),
-            Command("W", "Weight measured data by 1/x or 1/x²", results.choose_weights),
+            Command("W", "Weight measured data by 1/x or 1/x²", results.choose_weights, while_guessing=False),
             Command("X", "Export data, fit, study, log or screen", export, while_guessing=False),
         ],
         "Files": [
@@ -156,6 +159,10 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("", "Guess the degree", teaching.start_game),
             Command("> .", "Next step, or start the next lesson", teaching.go_on),
             Command("< comma", "Step back in the lesson", partial(steering.step_lesson, step=-1)),
+            Command("*", "Hint for this step", answering.hint),
+            Command("I", "Hand in your answers", handing_in.hand_in),
+            Command("!", "Ask the instructor for help", classroom.switch_help),
+            Command("@", "Your class: what is shared, scenes on offer", classroom.show_class),
             Command("n", "Note this view in the notebook", noting.add_note, while_guessing=False),
             Command("N", "Notebook: review and edit", noting.show_notebook),
             Command("", "Write the notebook as a report", noting.write_report),

@@ -25,9 +25,9 @@ def footer_lines(session: Session, width: int, focus_hints: tuple[Hint, ...], pr
     if problem:
         return [indented(said(problem, "error"))]
     if focus_hints == FIELD_HINTS:  # q is typed there
-        return [_hint_line(focus_hints, (_HELP,), width)]
+        return [hint_line(focus_hints, (_HELP,), width)]
     hints = focus_hints or next((mode.hints for mode in session.modes[::-1] if mode.hints), _view_hints(session))
-    return [_hint_line(hints, (_HELP, Hint("q", "Leave" if session.borrowed else "Quit")), width)]
+    return [hint_line(hints, (_HELP, Hint("q", "Leave" if session.borrowed else "Quit")), width)]
 
 
 def _view_hints(session: Session) -> tuple[Hint, ...]:
@@ -39,7 +39,7 @@ def _view_hints(session: Session) -> tuple[Hint, ...]:
 
 
 @lru_cache(maxsize=8)
-def _hint_line(hints: tuple[Hint, ...], last: tuple[Hint, ...], width: int) -> Line:
+def hint_line(hints: tuple[Hint, ...], last: tuple[Hint, ...], width: int) -> Line:
     """As many of `hints` as leave room for `last`."""
     line: Line = []
     end = [span for hint in last for span in _styled(hint)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import Executor
 from typing import TypeVar
 
 from polyselect.core.checks import InputError
@@ -20,8 +21,8 @@ class _Cancelled(Exception):
 
 
 class Job:
-    def __init__(self, name: str = "") -> None:
-        self.name = name
+    def __init__(self, name: str = "", executor: Executor | None = None) -> None:
+        self.name, self._executor = name, executor
         self.progress: float | None = None  # None until it has taken long enough to show
         self._fraction, self._cancelled = 0.0, False
 
@@ -30,7 +31,7 @@ class Job:
         self._cancelled = True
 
     async def run(self, work: Callable[[], T], on_progress: Callable[[], object]) -> T:
-        future = asyncio.get_running_loop().run_in_executor(None, self._watched, work)
+        future = asyncio.get_running_loop().run_in_executor(self._executor, self._watched, work)
         future.add_done_callback(lambda done: done.exception())  # nobody collects a cancelled job's
         await asyncio.wait([future], timeout=PATIENCE)
         while not future.done():

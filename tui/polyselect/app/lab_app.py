@@ -5,47 +5,35 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import events
-from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
-from textual.driver import Driver
+from textual.app import SystemCommand
+from textual.binding import Binding
 from textual.screen import Screen
 
-from polyselect.app.actions import opening, teaching
+from polyselect.app.actions import classroom, opening, teaching
 from polyselect.app.commands import Command, Terminal, commands
 from polyselect.app.jobs import PATIENCE
 from polyselect.app.lab_screen import LabScreen
-from polyselect.app.terminal.differ import CLEAR
-from polyselect.app.terminal.driver import SshDriver
-from polyselect.app.terminal.lifeline import Lifeline
-from polyselect.app.themes import colours_of, palette_of, themes
+from polyselect.app.terminal_app import TerminalApp
+from polyselect.app.themes import palette_of
 from polyselect.app.typeahead import TypeAhead
 from polyselect.files.store import preferences
 from polyselect.lab.lesson import Lesson
 from polyselect.lab.state import Lab
 
 
-class LabApp(App[None], inherit_bindings=False):
-    TITLE = "polyselect"
-    CSS_PATH = "lab.tcss"
-    ALLOW_SELECT = False
-    ENABLE_COMMAND_PALETTE = False  # Textual's own key for it would also work inside dialogs
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", priority=True)]
-
-    def __init__(self, lab: Lab | None = None, lesson: Lesson | None = None, ascii_only: bool = False) -> None:
+class LabApp(TerminalApp):
+    def __init__(
+        self, lab: Lab | None = None, lesson: Lesson | None = None, ascii_only: bool = False, joining: bool = False
+    ) -> None:
         """`lab` is opened over the resumed work."""
-        super().__init__(ansi_color=True)
-        self.ascii_only, self._first_lab, self._first_lesson = ascii_only, lab, lesson
-        self.animation_level = "none"
-        for theme in themes(colours_of(self)):
-            self.register_theme(theme)
-        self.theme = "dark"
+        super().__init__(ascii_only, lambda: self.session.finish_writing())
+        self._first_lab, self._first_lesson, self._joining = lab, lesson, joining
         self.main = LabScreen(self, ascii_only)
         self.session = self.main.session
         self.type_ahead = TypeAhead(self, lambda: self.session.tasks.at_rest)
-        self.lifeline = Lifeline(self.session.autosave.flush, lambda status: self.call_later(self.exit, None, status))
         screenshot = partial(self.export_screenshot, simplify=True)
         terminal = Terminal(
             self._open_palette, self._switch_theme, self._repaint, self.action_suspend_process, screenshot, self.exit
@@ -55,29 +43,29 @@ class LabApp(App[None], inherit_bindings=False):
             for binding in Binding.make_bindings((key, f"command({index})") for key in command.keys.split()):
                 self.bind(binding.key, binding.action, show=False)
 
-    def get_driver_class(self) -> type[Driver]:
-        return SshDriver
-
     def get_default_screen(self) -> Screen[None]:
         return self.main
 
     def on_mount(self) -> None:
-        if not self.is_headless:
-            self.lifeline.watch_signals()
         session, lab, lesson = self.session, self._first_lab, self._first_lesson
         self._first_lab = None  # or its data would live as long as the app
-        opening.resume(session, greet=not (lab or lesson))
+        opening.resume(session, greet=not (lab or lesson or self._joining))
         with opening.logged(session, "It was left as it is."):
             self.theme = "light" if preferences.recall().get("light") else "dark"
         self.main.repaint(palette_of(self))
+        with opening.logged(session, "The lab goes on without the class."):
+            classroom.connect(session)
+        if self._joining:
+            session.perform(classroom.greet)
         if lab:
             opening.open_lab(session, lab)
         if lesson:
-            teaching.start_lesson(session, lesson)
+            session.perform(partial(teaching.start_lesson, lesson=lesson))
         self.run_worker(self.type_ahead.deliver(self._handle_input), "keys", description="keys")
 
     def on_unmount(self) -> None:
-        self.session.unsaved_problem = self.session.autosave.close()
+        self.session.finish_writing()
+        self.session.autosave.release()
         self.session.tasks.cancel_computing()
         self.main.painter.stop()
 
@@ -136,8 +124,6 @@ class LabApp(App[None], inherit_bindings=False):
         preferences.remember({"light": int(self.theme == "light")})
 
     def _repaint(self) -> None:
-        """Send the whole screen again, whatever the terminal may have done to it."""
-        if self._driver and not self.is_headless:
-            self._driver.write(CLEAR)
+        self.clear_terminal()
         self.main.repaint(palette_of(self))
         self.main.refresh()

@@ -24,6 +24,7 @@ from polyselect.app.jobs import PATIENCE
 from polyselect.app.layout import MIN_HEIGHT, MIN_WIDTH, Layout, share_out, usual_log
 from polyselect.app.log import Kind
 from polyselect.app.log_layout import trace_rows
+from polyselect.app.news import news_of
 from polyselect.app.painter import Painter, Painting
 from polyselect.app.session import Session
 from polyselect.app.widgets.canvas import Canvas, Pointer
@@ -232,7 +233,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
             self.header.show([], width)
             self.inspector.show([], width)
         else:
-            self.header.draw(lab, bool(session.unsaved_problem), width)
+            self.header.draw(lab, news_of(session), width)
             self.inspector.draw(painting.readings, lab, width)
         self.banner.show(banner, width)
         self.form.draw(form, width)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 from textual.message import Message
@@ -18,11 +18,15 @@ from polyselect.app.mode import Mode
 from polyselect.app.tasks import Tasks
 from polyselect.core.checks import InputError
 from polyselect.files.store.autosave import Autosave
+from polyselect.files.store.scribe import Scribe
 from polyselect.lab.history import History
 from polyselect.lab.state import Lab
 from polyselect.present.plot.grid import Grid
-from polyselect.present.text.spans import Line, said, sentence
+from polyselect.present.text.spans import Line, said, sentence, with_keys
 from polyselect.present.views.view import Room
+
+if TYPE_CHECKING:
+    from polyselect.app.class_link import ClassLink
 
 
 class Session:
@@ -44,12 +48,15 @@ class Session:
         self.room = Room(80, 15, ascii_only)
         self.full_screen = False
         self.message: Line = []  # in the footer until the next key
-        self.draft_remark = ""  # typed for a note that was then cancelled
+        self.drafts: dict[str, str] = {}  # by what they are for
         self.shelved: Lab | None = None  # the unsaved work last set aside
         self.unsaved_problem: str | None = None
         self.tasks = Tasks(app, self.redraw)
         self.announcer = Announcer(self.log, self.redraw)
-        self.autosave = Autosave(lambda problem: screen.call_later(self._saving_changed, problem))
+        self.scribe = Scribe(lambda problem: screen.call_later(self._saving_changed, problem))
+        self.autosave = Autosave(self.scribe)
+        self.classroom: ClassLink | None = None
+        self.way_back: Action | None = None  # to a lesson that was left for a moment
         self._undo_step: object = None
 
     @property
@@ -113,6 +120,18 @@ class Session:
     def say(self, text: str, role: str = "text") -> None:
         self.message = said(sentence(text), role)
         self.redraw()
+
+    def announce(self, text: str, role: str) -> None:
+        """News from any thread. It goes in the log, where no key takes it away."""
+        self._screen.call_later(self.log.add, [with_keys(text, role)])
+        self.redraw()
+
+    def finish_writing(self) -> None:
+        """Before the process ends, from any thread."""
+        self.tasks.wait_for_writes()
+        self.unsaved_problem = self.scribe.close()
+        if self.classroom:
+            self.classroom.close()
 
     def redraw(self) -> None:
         self._screen.post_message(self.Changed())

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -26,7 +26,7 @@ class Tasks:
         self._running: dict[Worker[None], Callable[[], bool]] = {}  # with whether it is only waiting
         self._jobs: dict[Job, Worker[None]] = {}
         self._latest: Job | None = None
-        self._writing = threading.Lock()
+        self._writer = ThreadPoolExecutor(1, "writer")
 
     @property
     def at_rest(self) -> bool:
@@ -53,12 +53,10 @@ class Tasks:
 
     async def write(self, name: str, work: Callable[[], T]) -> T:
         """The same for saving. Writes keep their order, only Escape cancels one, and quitting waits for them."""
+        return await self._follow(Job(name, self._writer), work)
 
-        def in_turn() -> T:
-            with self._writing:
-                return work()
-
-        return await self._follow(Job(name), in_turn)
+    def wait_for_writes(self) -> None:
+        self._writer.shutdown()
 
     async def writes_done(self) -> None:
         while any(job is not self._latest for job in self._jobs):

@@ -7,7 +7,20 @@ from typing import Protocol
 
 from polyselect.cli.parser import Parser
 
-NAMES = ("generate", "select", "inspect", "odds", "repeats", "study", "data", "report", "assign")
+NAMES = (
+    "generate",
+    "select",
+    "inspect",
+    "odds",
+    "repeats",
+    "study",
+    "data",
+    "report",
+    "assign",
+    "class",
+    "join",
+    "grade",
+)
 
 
 class Command(Protocol):
@@ -57,6 +70,18 @@ def command_named(name: str | None) -> Command:
             from polyselect.cli.commands import assign
 
             return assign
+        case "class":
+            from polyselect.cli.commands import classroom
+
+            return classroom
+        case "join":
+            from polyselect.cli.commands import join
+
+            return join
+        case "grade":
+            from polyselect.cli.commands import grade
+
+            return grade
         case _:
             from polyselect.cli.commands import launch
 

@@ -25,6 +25,10 @@ def shown(value: object) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def as_float(value: Any) -> float:
     """A number or its text as a float; nan if it is neither."""
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from polyselect.core.checks import InputError
 
 MAX_BYTES = 1_000_000_000
+PRIVATE, PUBLIC = 0o600, 0o644
 
 
 def home() -> Path:
@@ -41,6 +43,18 @@ def explained(attempt: str) -> Iterator[None]:
         raise InputError(f"{attempt}: {(error.strerror or str(error)).lower()}") from None
 
 
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """Around reading and rewriting a file in the data folder, so that two running copies do not undo each other."""
+    import fcntl
+
+    make_folder(home())
+    with explained(f"cannot write in {home()}"), (home() / ".lock").open("ab") as lock:
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     with explained(f"cannot read {path}"):
         if path.stat().st_size > limit:
@@ -48,20 +62,23 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         return path.read_bytes()
 
 
-def write(path: Path, content: str | bytes | Iterable[bytes], *, private: bool = False) -> None:
-    """Replace `path` atomically. A private file is readable by its owner alone from its first byte."""
+def write(path: Path, content: str | bytes | Iterable[bytes], *, mode: int | None = None) -> None:
+    """Replace `path` atomically. It keeps its group, and its permissions unless `mode` gives others."""
     if isinstance(content, str):
         content = content.encode(errors="replace")
     with explained(f"cannot write {path}"):
         path = Path(os.path.realpath(path))
-        if path.exists() and not path.is_file():
+        old = path.stat() if path.exists() else None
+        if old and not stat.S_ISREG(old.st_mode):
             raise InputError(f"cannot write {path}: it is not a plain file")
-        mode = path.stat().st_mode & 0o777 if path.exists() else 0o666
-        if private:
-            mode = 0o600
+        if old and mode is None:
+            mode = stat.S_IMODE(old.st_mode)
         draft = path.with_name(f".{path.stem[:30]}.{os.urandom(4).hex()}.tmp")
         try:
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            first_mode = 0o666 if mode is None else PRIVATE
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+                if mode is not None:
+                    _give_access(draft, mode, old.st_gid if old else None)
                 file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
@@ -69,6 +86,16 @@ def write(path: Path, content: str | bytes | Iterable[bytes], *, private: bool =
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def _give_access(path: Path, mode: int, group: int | None) -> None:
+    if group is not None and group != path.stat().st_gid:
+        try:
+            os.chown(path, -1, group)
+        except PermissionError:  # what was open to one group must not open to another
+            mode &= ~0o070 | (mode & 0o007) << 3
+    with suppress(PermissionError):  # some file systems have no permissions
+        path.chmod(mode)
 
 
 def with_ending(path: Path, *endings: str) -> str:

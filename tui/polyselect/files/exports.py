@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import os
@@ -41,6 +42,11 @@ def as_csv(data: Data, *extra: tuple[str, Floats]) -> Iterator[bytes]:
 
 def fit_as_csv(fit: Fit) -> Iterator[bytes]:
     return as_csv(fit.data, ("fitted", fit.fitted), ("residual", fit.residuals))
+
+
+def csv_file(rows: Iterable[Sequence[object]]) -> bytes:
+    """Excel needs the mark at the start to read it as UTF-8."""
+    return codecs.BOM_UTF8 + csv_rows(rows)
 
 
 def csv_rows(rows: Iterable[Sequence[object]]) -> bytes:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,23 +16,19 @@ from msgspec import Meta, Struct
 from polyselect.core import checks
 from polyselect.core.checks import InputError, one_of
 from polyselect.core.data.allowances import ASSUMPTIONS, AUTO
-from polyselect.core.data.formulas import Formula
 from polyselect.core.data.spacings import SPACINGS
-from polyselect.core.data.splitting import MAX_FOLDS, Splitting
-from polyselect.core.models.ridge import ridge_setting
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.selection.searches import SEARCHES
-from polyselect.files import disk, sources
-from polyselect.files.tables.options import Options
+from polyselect.files import disk
+from polyselect.files.lesson_scenes import Number, Scene, scene_after
 from polyselect.files.tables.text import decode
-from polyselect.lab.lesson import DEEDS, FACTS, Between, Lesson, LessonStep
-from polyselect.lab.state import HOME_VIEW, Lab
+from polyselect.lab.lesson import DEEDS, FACTS, Between, Lesson, LessonStep, revealed
+from polyselect.lab.questions import CHOICE, DEGREE, KINDS, SUPPORTED, TEXT, Question
+from polyselect.lab.sheets import MAX_STEPS
+from polyselect.lab.state import Lab
 
-VERSION = 2  # 2 only adds keys
+VERSION = 3  # each only adds keys
 MAX_TEXT = 400  # characters: five lines at 80 columns
-MAX_STEPS = 200
-
-_Number = int | float | str | None  # the core checks it, as it does a typed one
 
 
 class _Table(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -46,30 +41,9 @@ class _File(_Table):
     step: Annotated[list[dict[str, Any]], Meta(max_length=MAX_STEPS)] = []
 
 
-class _Scene(_Table):
-    points: str | list[Any] | None = None
-    truth: str | None = None
-    noise_kind: str | None = None
-    data: str | None = None
-    assume: str | None = None
-    ridge: _Number = None
-    folds: _Number = None
-    noise: _Number = None
-    n: _Number = None
-    seed: _Number = None
-    spacing: str | None = None
-    degree: _Number = None
-    view: str = HOME_VIEW
-    picture: str = ""
-    search: str | None = None
-    validation: _Number = None
-    estimate_noise: bool | None = None
-    sweep: bool = False
-
-
 class _Bounds(_Table):
-    min: _Number = None
-    max: _Number = None
+    min: Number = None
+    max: Number = None
 
 
 class _Conditions(_Table):
@@ -81,8 +55,15 @@ class _Conditions(_Table):
 class _Step(_Table):
     text: str = ""
     done: str | None = None
-    scene: _Scene | None = None
+    scene: Scene | None = None
     until: dict[str, Any] = {}
+    hint: str | None = None
+    ask: str | None = None
+    choices: Annotated[list[str], Meta(max_length=12)] = []
+    answer: Number = None
+    within: Number = None
+    reason: bool = False
+    marked_later: bool = False
 
 
 def lesson_paths() -> list[Path]:
@@ -94,27 +75,51 @@ def lesson_paths() -> list[Path]:
         return [path for folder in folders for path in sorted(folder.glob("*.toml"))]
 
 
-def find_lesson(wanted: str, views: Collection[str]) -> Lesson:
+def lesson_path(wanted: str) -> Path:
     """A file, or a lesson's number in the list."""
-    paths = lesson_paths()
     if wanted.isdecimal() and not os.path.exists(wanted):
-        return read_lesson(paths[checks.whole("the lesson", wanted, 1, len(paths)) - 1], views)
-    return read_lesson(disk.as_path(wanted), views)
+        paths = lesson_paths()
+        return paths[checks.whole("the lesson", wanted, 1, len(paths)) - 1]
+    return disk.as_path(wanted)
 
 
-def read_lesson(path: Path, views: Collection[str]) -> Lesson:
-    """`views` are those that a step may name."""
-    text = decode(disk.read_bytes(path, 10**6), path.name, None)
-    with _at(path.name):
-        file = _file(text)
-        title = _text("title", file.title)
+def lesson_fields(path: Path) -> dict[str, Any]:
+    return _parsed(_text_of(path), path.name)
+
+
+def read_lesson(path: Path, views: Collection[str], start: Lab | None = None) -> Lesson:
+    """`views` are those that a step may name. With `start`, the lesson is about that data."""
+    text = _text_of(path)
     starts = [text.count("\n", 0, match.start()) + 1 for match in re.finditer(r"(?m)^[ \t]*\[\[ *step *]]", text)]
-    steps: list[LessonStep] = []
+    return lesson_from(_parsed(text, path.name), path, views, start, starts)
+
+
+def lesson_from(
+    fields: dict[str, Any], path: Path, views: Collection[str], start: Lab | None = None, lines: Sequence[int] = ()
+) -> Lesson:
+    """Its data files are beside `path`. `lines` are where its steps start."""
+    with _at(path.name):
+        file = _file(fields)
+        title = _text("title", file.title)
+    steps = [LessonStep("", start or Lab(), False, {}, frozenset(), False, False, "")]
     for index, entry in enumerate(file.step):
-        line = f" (from line {starts[index]})" if len(starts) == len(file.step) else ""
+        line = f" (from line {lines[index]})" if len(lines) == len(file.step) else ""
         with _at(f"{path.name}, step {index + 1}{line}"):
-            steps.append(_step(msgspec.convert(entry, _Step), steps[-1].scene if steps else Lab(), views))
-    return Lesson(title, tuple(steps))
+            steps.append(_step(msgspec.convert(entry, _Step), steps[-1], path.parent, views))
+    if start and (steps[1].scene.recipe, steps[1].scene.samples) != (start.recipe, start.samples):
+        raise InputError(f"{path.name} starts with data of its own, so it takes no DATA")
+    return Lesson(title, tuple(steps[1:]), start.raw_data().fingerprint if start else "")
+
+
+def _text_of(path: Path) -> str:
+    return decode(disk.read_bytes(path, 10**6), path.name, None).removeprefix("\ufeff")
+
+
+def _parsed(text: str, name: str) -> dict[str, Any]:
+    try:
+        return msgspec.toml.decode(text, type=dict[str, Any])
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name}: not valid TOML: {error}") from None
 
 
 @contextmanager
@@ -125,15 +130,11 @@ def _at(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {str(error).replace('`$.', '`')}") from None
 
 
-def _file(text: str) -> _File:
-    try:
-        fields = msgspec.toml.decode(text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid TOML: {error}") from None
+def _file(fields: dict[str, Any]) -> _File:
     version = fields.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"it is for a newer polyselect (format version {version}): upgrade to open it")
-    if version not in (1, VERSION):
+    if version not in range(1, VERSION + 1):
         raise InputError(f"it must start with version = {VERSION}")
     file = msgspec.convert(fields, _File)
     if not file.step:
@@ -147,50 +148,52 @@ def _text(name: str, value: str) -> str:
     return text
 
 
-def _step(step: _Step, before: Lab, views: Collection[str]) -> LessonStep:
-    with _at("scene"):
-        scene = _scene(step.scene, before, views) if step.scene else before
+def _step(step: _Step, before: LessonStep, folder: Path, views: Collection[str]) -> LessonStep:
+    scene, personal = revealed(before.scene) if before.commits else before.scene, before.personal
+    if step.scene:
+        with _at("scene"):
+            scene, personal = scene_after(scene, step.scene, folder, views), step.scene.personal(personal)
     with _at("until"):
         facts = {name: _wanted(name, value, views) for name, value in step.until.items() if name in FACTS}
         rest = msgspec.convert({name: value for name, value in step.until.items() if name not in FACTS}, _Conditions)
         deeds = frozenset(map(_deed, [rest.did] if isinstance(rest.did, str) else rest.did))
-    done = "" if step.done is None else _text("done", step.done)
-    return LessonStep(_text("text", step.text), scene, bool(step.scene), facts, deeds, rest.same_data, rest.hold, done)
+    question = _question(step)
+    if question:
+        question.check_against(scene)
+    return LessonStep(
+        _text("text", step.text),
+        scene,
+        bool(step.scene),
+        facts,
+        deeds,
+        rest.same_data or bool(question and question.computed),
+        rest.hold,
+        "" if step.done is None else _text("done", step.done),
+        "" if step.hint is None else _text("hint", step.hint),
+        question,
+        personal,
+    )
 
 
-def _scene(scene: _Scene, before: Lab, views: Collection[str]) -> Lab:
-    lab = _with_data(scene, before)
-    if scene.assume is not None:
-        lab = lab.with_preparation(assume=scene.assume)
-    if scene.folds is not None:
-        lab = replace(lab, splitting=Splitting(checks.whole("folds", scene.folds, 1, MAX_FOLDS)))
-    if scene.estimate_noise is not None:
-        lab = lab.with_preparation(estimate_noise=scene.estimate_noise)
-    return replace(
-        lab,
-        saved=True,
-        degree=lab.degree if scene.degree is None else checks.whole("degree", scene.degree, 0, checks.MAX_DEGREE),
-        view=one_of("view", scene.view, views),
-        search=lab.search_in_use if scene.search is None else one_of("search", scene.search, SEARCHES),
-        validation=None if scene.validation is None else checks.seed_number(scene.validation),
-        sweep=scene.sweep,
-        picture=scene.picture,
-        ridge=None if scene.ridge is None else ridge_setting(scene.ridge),
-    ).refitted()
-
-
-def _with_data(scene: _Scene, before: Lab) -> Lab:
-    settings = {name: getattr(scene, name) for name in ("noise", "n", "seed", "spacing", "noise_kind")}
-    settings["truth"] = scene.points if scene.truth is None else Formula(scene.truth)
-    changes = {name: value for name, value in settings.items() if value is not None}
-    if scene.truth is not None and scene.points is not None:
-        raise InputError("it takes points or a truth, not both")
-    if scene.data is None:
-        return (before if before.recipe else Lab()).with_recipe(**changes) if changes else before
-    if changes:
-        raise InputError(f"an example has no {min(changes)} to set")
-    name = one_of("data", scene.data, sources.EXAMPLES)
-    return Lab(None, sources.read(sources.open_example(name, Options()), name, Options()), name)
+def _question(step: _Step) -> Question | None:
+    choices = tuple(_text("a choice", choice) for choice in step.choices)
+    if step.ask is None:
+        if choices or step.reason or step.marked_later or step.answer is not None or step.within is not None:
+            raise InputError(f"a question needs ask = one of {', '.join(KINDS)}")
+        return None
+    kind, answer = one_of("ask", step.ask, KINDS), step.answer
+    if len(set(choices)) < 2 if kind == CHOICE else choices:
+        raise InputError('ask = "choice" takes two or more choices, and no other question takes any')
+    if kind == TEXT and answer is not None:
+        raise InputError("a written answer is not marked: put a model answer in done")
+    if kind == CHOICE and answer is not None:
+        answer = str(answer)
+    elif answer is not None and not math.isnan(checks.as_float(answer)):
+        answer = checks.real("answer", answer)
+    if kind == DEGREE and answer is None and not step.marked_later:
+        answer = SUPPORTED
+    within = None if step.within is None else abs(checks.real("within", step.within))
+    return Question(kind, choices, answer, within, step.reason, step.marked_later)
 
 
 def _deed(value: str) -> str:

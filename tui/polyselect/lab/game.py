@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
 
 
 def new_round() -> Lab:
-    return Lab(random_recipe(np.random.RandomState()), degree=0, hidden=True).refitted()
+    return Lab(random_recipe(np.random.RandomState()), degree=0, search="all", hidden=True).refitted()
 
 
 def committed(lab: Lab) -> Outcome:

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Set
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from polyselect.core.simulation.odds import odds
+from polyselect.lab.people import digest, identity
+from polyselect.lab.puzzles import random_shape
+from polyselect.lab.questions import DEGREE, Question
 from polyselect.lab.state import Lab
 
 # What a step can wait for, besides a run of each criterion and "degree N" for each degree looked at.
@@ -26,6 +33,8 @@ DEEDS = (
     "split",
     "predict",
 )
+ASSIGNMENT = "Assignment"  # as a lesson's title
+_PERSONAL_SEEDS = 10**8
 _ODDS_UP_TO = 100_000  # rows: facts are checked on every key
 
 
@@ -58,6 +67,13 @@ class Between(NamedTuple):
     high: float
 
 
+class Personal(NamedTuple):
+    """What differs from student to student."""
+
+    seed: bool = False
+    degrees: range | None = None  # from which the truth's is drawn
+
+
 class LessonStep(NamedTuple):
     text: str
     scene: Lab  # as this step and those before it set it
@@ -67,6 +83,24 @@ class LessonStep(NamedTuple):
     same_data: bool  # the texts quote numbers, so the data must stay as the scene set it
     hold: bool  # the step is done only while its conditions last
     done: str
+    hint: str = ""
+    question: Question | None = None
+    personal: Personal = Personal()
+
+    @property
+    def commits(self) -> bool:
+        """Whether its answer is final, and shows what was hidden."""
+        return self.scene.hidden and self.question is not None and self.question.kind == DEGREE
+
+    def scene_for(self, seed: int) -> Lab:
+        """With what is personal in it drawn from a student's seed."""
+        scene, (own_seed, degrees) = self.scene, self.personal
+        if own_seed:
+            scene = scene.with_recipe(seed=seed)
+        if degrees:
+            shapes = np.random.RandomState([seed, degrees[0], degrees[-1]])
+            scene = scene.with_recipe(truth=random_shape(shapes, degrees[shapes.randint(len(degrees))]))
+        return replace(scene, saved=True)
 
     @property
     def has_task(self) -> bool:
@@ -85,6 +119,52 @@ class LessonStep(NamedTuple):
 class Lesson(NamedTuple):
     title: str
     steps: tuple[LessonStep, ...]
+    ticket: str = ""  # tells apart lessons of one title that have different data
+    student: str = ""  # whose assignment it is
+
+    @property
+    def asks(self) -> bool:
+        return any(step.question for step in self.steps)
+
+    @property
+    def personal(self) -> bool:
+        return any(any(step.personal) for step in self.steps)
+
+    def seed_of(self, student: str) -> int:
+        return int(digest(self.title, identity(student)), 16) % _PERSONAL_SEEDS
+
+    def for_student(self, student: str) -> Lesson:
+        seed = self.seed_of(student)
+        return self._replace(steps=tuple(step._replace(scene=step.scene_for(seed).refitted()) for step in self.steps))
+
+
+def revealed(lab: Lab) -> Lab:
+    return replace(lab, hidden=False, criterion=None)
+
+
+def assigned_lesson(lab: Lab) -> Lesson:
+    """Of data that carries its question."""
+    data = copy.copy(lab.raw_data())
+    assert data.labels.assigned
+    (question, student, ticket), data.labels = data.labels.assigned, data.labels._replace(assigned=None)
+    return assignment_lesson(question, Lab(None, data, student))._replace(ticket=ticket, student=student)
+
+
+def assignment_lesson(question: str, scene: Lab) -> Lesson:
+    """One step, in which the student commits to a degree and a reason before any criterion speaks."""
+    step = LessonStep(
+        text=question,
+        scene=replace(scene, degree=0, hidden=True, criterion="bic").refitted(),
+        sets_scene=True,
+        facts={},
+        deeds=frozenset(),
+        same_data=False,
+        hold=False,
+        done="Your answer is fixed. The log now shows what each criterion says, and every view is open.",
+        hint="Raise the degree with + until the residuals, on 2, show no pattern. v tests a fit on held-out samples.",
+        question=Question(DEGREE, wants_reason=True, marked_later=True),
+    )
+    return Lesson(ASSIGNMENT, (step,))
 
 
 def _data_of(lab: Lab, facts: dict[str, object]) -> tuple[object, ...]:

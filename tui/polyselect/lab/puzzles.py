@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import hmac
+from typing import NamedTuple
 
 import numpy as np
 
+from polyselect.core import checks
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
 from polyselect.core.data.spacings import draw_x
@@ -30,19 +32,38 @@ def random_recipe(stream: np.random.RandomState) -> Recipe:
     return Recipe(truth, stream.choice([0.05, 0.1, 0.2]), stream.choice([20, 35, 60]), stream.randint(1, 10_000))
 
 
-def personal_data(secret: str, name: str, degrees: range, noise: float, n: int) -> tuple[Sketch, Data]:
-    """A student's hidden truth, and samples that carry no trace of them.
+def degree_range(text: object) -> range:
+    """From "2-5", "2 to 5" or "3"."""
+    low, _, high = str(text).replace(" to ", "-").partition("-")
+    lowest = checks.whole("the lowest degree", low, 0, checks.USUAL_HIGHEST)
+    return range(lowest, checks.whole("the highest degree", high or low, lowest, checks.USUAL_HIGHEST) + 1)
+
+
+class Dealer(NamedTuple):
+    """Draws one student's assignment.
 
     The shape, x and the noise each have a stream keyed by a 256-bit hash, so the x values that a student sees say
     nothing about the other two, about `secret`, or about anyone else.
     """
 
-    def stream(purpose: str) -> np.random.RandomState:
-        key = hmac.digest(secret.encode(errors="replace"), f"{purpose}\n{name}".encode(), hashlib.sha256)
-        return np.random.RandomState(np.frombuffer(key, "<u4"))
+    secret: str
+    name: str
 
-    shapes = stream("shape")
-    truth = random_shape(shapes, degrees[shapes.randint(len(degrees))])
-    x = draw_x(stream("x"), n, "random")
-    y = truth(x) + noise * stream("noise").standard_normal(n)
-    return truth, Data(x, y, noise=noise)
+    @property
+    def ticket(self) -> str:
+        return self._key("ticket").hex()[:16]
+
+    def truth(self, degrees: range) -> Sketch:
+        shapes = self._stream("shape")
+        return random_shape(shapes, degrees[shapes.randint(len(degrees))])
+
+    def data(self, truth: Sketch, noise: float, n: int) -> Data:
+        """Samples that carry no trace of the truth."""
+        x = draw_x(self._stream("x"), n, "random")
+        return Data(x, truth(x) + noise * self._stream("noise").standard_normal(n), noise=noise)
+
+    def _key(self, purpose: str) -> bytes:
+        return hmac.digest(self.secret.encode(errors="replace"), f"{purpose}\n{self.name}".encode(), hashlib.sha256)
+
+    def _stream(self, purpose: str) -> np.random.RandomState:
+        return np.random.RandomState(np.frombuffer(self._key(purpose), "<u4"))

@@ -168,14 +168,16 @@ class Lab:
         return ChosenFit(data, selection if selection.degree == degree else degree, selection.fitted)
 
     def fresh_data(self) -> Data | None:
-        """The new samples that the fit is validated on."""
+        """The new samples that the fit is validated on. Whoever guesses has only what the criteria have."""
+        if self.hidden:
+            return None
         return _fresh(self.recipe, self.validation) if self.recipe and self.validation else None
 
     def validated(self, fit: Fit) -> Validation | None:
         if self.validation is None:
             return None
         fresh = self.fresh_data()
-        return fit.validate_on(fresh, self.validation) if fresh else fit.validate(self.validation)
+        return fit.validate_on(fresh, self.validation) if fresh else fit.hold_out(self.validation)
 
     def criterion_in_use(self) -> str:
         return self.criterion or default_criterion(bool(self.recipe))

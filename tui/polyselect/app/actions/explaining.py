@@ -11,4 +11,4 @@ async def explain(session: Session) -> None:
     lab = session.lab.require_data()
     entries = await session.tasks.compute("Explaining", lambda: explanations(lab))
     session.did("help")
-    await session.tasks.ask(Explanations(entries))
+    await session.tasks.ask(Explanations("The numbers on the screen", entries))

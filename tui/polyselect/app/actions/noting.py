@@ -5,34 +5,50 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from polyselect.app.actions.opening import open_lab
+from polyselect.app.actions.opening import logged, open_lab
 from polyselect.app.actions.writing import write_file
 from polyselect.app.dialogs.picker import Choice, Picker
-from polyselect.app.dialogs.question import Confirmation, Question
+from polyselect.app.dialogs.question import Confirmation
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
-from polyselect.files.store import notebook, records
+from polyselect.files.store import answers, drafts, notebook, records
 from polyselect.files.store.notebook import Note
 from polyselect.present.reports.documents import notebook_report
 from polyselect.present.text.spans import said
 from polyselect.present.text.subjects import subject_text
 from polyselect.present.views.registry import view_of
 
+_NEW = "a new note"
 _HINTS = "`enter` Show  `e` Edit  `x` Delete  `J` `K` Move  `w` Report"
 
 
 async def add_note(session: Session) -> None:
     lab = replace(session.lab.require_data(), saved=True)
     question = "".join(mode.question for mode in session.modes)
-    dialog = Question(f"Note: {view_of(lab).heading(lab)}", "", str, session.draft_remark, append=True)
-    dialog.add_class("low")  # clear of the view that it is about
-    remark = await session.tasks.ask(dialog)
-    session.draft_remark = dialog.text  # it outlasts Escape and a failed write
+    remark = await _typed(session, f"Note: {view_of(lab).heading(lab)}", _NEW)
     if remark is not None:
         await session.tasks.write("Noting", lambda: notebook.add(lab, remark, question))
-        session.draft_remark = ""
+        _keep_draft(session, _NEW, "")
         session.say("added to the notebook: N reviews it", "better")
-        session.did("note")
+        if remark:
+            session.did("note")
+
+
+async def _typed(session: Session, title: str, purpose: str, text: str = "") -> str | None:
+    """What is typed outlasts Escape, a failed write and a dropped link."""
+    from polyselect.app.dialogs.essay import Essay
+
+    if purpose not in session.drafts:
+        with logged(session, "It was left as it is."):
+            session.drafts[purpose] = drafts.recall().get(purpose, "")
+    return await session.tasks.ask(
+        Essay(title, session.drafts.get(purpose) or text, partial(_keep_draft, session, purpose))
+    )
+
+
+def _keep_draft(session: Session, purpose: str, text: str) -> None:
+    session.drafts[purpose] = text
+    session.scribe.soon(purpose, partial(drafts.keep, purpose, text))
 
 
 async def _read_notes(session: Session) -> list[Note]:
@@ -40,8 +56,6 @@ async def _read_notes(session: Session) -> list[Note]:
     await session.tasks.writes_done()  # a note just added belongs among them
     notes, problems = await session.tasks.compute("Reading the notebook", notebook.read_all)
     session.log.add(said(problem, "error") for problem in problems)
-    if not notes:
-        raise InputError("the notebook is empty: n adds the current view to it")
     return notes
 
 
@@ -52,7 +66,8 @@ def _heading(note: Note) -> str:
 async def show_notebook(session: Session) -> None:
     at: int | None = 0
     while at is not None:
-        notes = await _read_notes(session)
+        if not (notes := await _read_notes(session)):
+            raise InputError("the notebook is empty: n adds the current view to it")
         choices = [
             Choice(
                 f"{index + 1}. {_heading(note)}",
@@ -76,15 +91,12 @@ async def _act_on(session: Session, notes: list[Note], index: int, key: str) -> 
         await write_report(session)
     elif key in "JK":
         other = min(index + 1, len(notes) - 1) if key == "J" else max(index - 1, 0)
-        await tasks.write("Moving the note", partial(notebook.swap, note, notes[other]))
+        await tasks.write("Moving the note", partial(notebook.swap, note.path, notes[other].path))
         return other
     elif key == "e":
-
-        def save(remark: str) -> bool:  # here, so that the text stays in the dialog if it fails
-            notebook.write(note._replace(remark=remark))
-            return True
-
-        if await tasks.ask(Question(f"Note: {_heading(note)}", subject_text(note.lab), save, note.remark, append=True)):
+        if (remark := await _typed(session, f"Note: {_heading(note)}", note.path.stem, note.remark)) is not None:
+            await tasks.write("Noting", partial(notebook.edit, note, remark))
+            _keep_draft(session, note.path.stem, "")
             return index
     elif await tasks.ask(Confirmation(f"Delete note {index + 1}, {_heading(note)}?")):
         records.delete(note.path)
@@ -94,9 +106,13 @@ async def _act_on(session: Session, notes: list[Note], index: int, key: str) -> 
 
 async def write_report(session: Session) -> None:
     notes = [(note.lab, note.remark, note.question) for note in await _read_notes(session)]
+    await session.tasks.write("Saving", session.scribe.flush)
+    sheets = [sheet for sheet in answers.all_sheets().values() if sheet.questions and sheet.begun][::-1]
+    if not (notes or sheets):
+        raise InputError("the notebook is empty: n adds the current view to it")
 
     def content(ending: str) -> str:
-        return notebook_report(notes, ending[1:], session.room.ascii_only, notebook.byline())
+        return notebook_report(notes, sheets, notebook.byline(), ending[1:], session.room.ascii_only)
 
-    if await write_file(session, "Write the notebook as a report", "report", [".html", ".md"], content):
+    if await write_file(session, "Write the notebook as a report", "report", [".html", ".md"], content, private=True):
         session.did("report")

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from polyselect.app.actions.selecting import tell_verdict
+from polyselect.app.actions.teaching import start_lesson
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
+from polyselect.lab.lesson import assigned_lesson
 from polyselect.lab.state import Lab
 from polyselect.present.text.spans import said, sentence, with_keys
 
@@ -39,6 +42,9 @@ def resume(session: Session, greet: bool) -> None:
 
 def open_lab(session: Session, lab: Lab) -> None:
     """Work that exists nowhere else stays one undo away, and is also kept for good as earlier work."""
+    if lab.samples and lab.samples.labels.assigned:
+        session.perform(partial(start_lesson, lesson=assigned_lesson(lab)))
+        return
     session.offer(lambda mode: mode.leave())
     current = session.lab
     if not current.saved and not current.empty and lab.subject != current.subject:

@@ -71,15 +71,14 @@ async def switch_assumption(session: Session) -> None:
     await judge(session)
 
 
+def all_answers(lab: Lab) -> list[Line]:
+    comparison = cached.comparison_of(lab, every=True)
+    return answers_lines(comparison) + [said(note, "warning") for note in notes(comparison.recommended, True)]
+
+
 async def summarise(session: Session) -> None:
-    """Every criterion's answer at once."""
     lab = session.lab.require_data()
-
-    def lines() -> list[Line]:
-        comparison = cached.comparison_of(lab, every=True)
-        return answers_lines(comparison) + [said(note, "warning") for note in notes(comparison.recommended, True)]
-
-    session.log.add(await session.tasks.compute("Comparing the criteria", lines), lab)
+    session.log.add_verdict(await session.tasks.compute("Comparing the criteria", lambda: all_answers(lab)), lab)
 
 
 async def choose_criterion(session: Session) -> None:

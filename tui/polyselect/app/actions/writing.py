@@ -18,7 +18,9 @@ async def may_replace(session: Session, taken: bool, what: object) -> bool:
     return not taken or bool(await session.tasks.ask(Confirmation(f"{what} exists. Replace it?")))
 
 
-async def write_file(session: Session, title: str, stem: str, endings: Sequence[str], content: Content) -> bool:
+async def write_file(
+    session: Session, title: str, stem: str, endings: Sequence[str], content: Content, private: bool = False
+) -> bool:
     """False if the user backs out."""
 
     def read(name: str) -> Path:
@@ -32,6 +34,7 @@ async def write_file(session: Session, title: str, stem: str, endings: Sequence[
     path = await session.tasks.ask(Question(title, about, read, stem + endings[0]))
     if path is None or not await may_replace(session, os.path.lexists(path), path):
         return False
-    await session.tasks.write("Writing", lambda: disk.write(path, content(path.suffix.lower())))
+    mode = disk.PRIVATE if private else None
+    await session.tasks.write("Writing", lambda: disk.write(path, content(path.suffix.lower()), mode=mode))
     session.say(f"wrote {path}", "better")
     return True

@@ -77,8 +77,8 @@ class Explanations(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("q,slash,enter", "close")]
     BOX_CLASSES = "page"
 
-    def __init__(self, entries: Section) -> None:
-        super().__init__("The numbers on the screen", "`arrows` Scroll  `esc` Close")
+    def __init__(self, title: str, entries: Section) -> None:
+        super().__init__(title, "`arrows` Scroll  `esc` Close")
         self._entries = entries
 
     def body(self) -> Iterable[Widget]:

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 
 from polyselect.app.dialogs.dialog import Dialog
-from polyselect.present.text.spans import cut, printable, width_of
+from polyselect.present.text.spans import cut, one_line, width_of
 
 T = TypeVar("T")
 
@@ -42,8 +42,8 @@ class Picker(Dialog[Picked[T]]):
     def __init__(self, title: str, choices: Sequence[Choice[T]], hints: str = "`enter` Choose", at: int = 0) -> None:
         super().__init__(title, f"{hints}  `esc` Close")
         self._choices = choices
-        names = [cut(printable(choice.name).replace("\n", " "), 44) for choice in choices]
-        pairs = list(zip(names, (printable(choice.about) for choice in choices), strict=True))
+        names = [cut(one_line(choice.name), 44) if choice.about else one_line(choice.name) for choice in choices]
+        pairs = list(zip(names, (one_line(choice.about) for choice in choices), strict=True))
         width = max((width_of(name) for name, about in pairs if about), default=0) + 2
         self._options = _Options(*(Text(name + " " * (width - width_of(name)) + about) for name, about in pairs))
         self._options.highlighted = max(0, min(at, len(names) - 1))

@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-from polyselect.app.modes.guide import Guide, banner, recalled
+from contextlib import suppress
+from functools import partial
+
+from polyselect.app.modes.guide import Guide, banner
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
 from polyselect.core.selection.registry import CLASSIC, CRITERIA
+from polyselect.files.store import preferences
 from polyselect.lab.game import PLAYERS, STUDENT, committed, new_round
 from polyselect.present.text.spans import Line, said
 from polyselect.present.text.trace import answer_line, closing_lines
-from polyselect.present.views.view import DEGREE_HINT, Hint
+from polyselect.present.views.view import GUESSING_HINTS
 
 _NAMES = {STUDENT: "You"} | {key: CRITERIA[key].name for key in CLASSIC}
 _TASK = (
-    "The truth is hidden. Try degrees with `+` and `-`, look at the residuals (`2`) or test (`v`), then press "
-    "`enter` to commit to the degree shown."
+    "The truth is hidden. You, AIC and BIC have the same samples. Try degrees with `+` and `-`, look at the "
+    "residuals (`2`) or hold some samples out (`v`), then press `enter` to commit to the degree shown."
 )
-_GUESSING_HINTS = DEGREE_HINT, Hint("v", "Test"), Hint("2", "Residuals"), Hint("enter", "Commit")
 
 
 class Game(Guide):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        remembered = recalled()
-        self._score = {key: remembered.get(f"game {key}", 0) for key in ("rounds", *PLAYERS)}
+        self._score = dict.fromkeys(("rounds", *PLAYERS), 0)
+        with suppress(InputError):  # the launch has said so
+            self._score = {key: preferences.recall().get(f"game {key}", 0) for key in self._score}
         self._deal()
 
     def banner(self, width: int) -> list[Line]:
@@ -41,12 +45,13 @@ class Game(Guide):
         raise InputError("press enter to go on, or q to leave the game")
 
     def _deal(self) -> None:
-        self._result, self.hints = "", _GUESSING_HINTS
+        self._result, self.hints = "", GUESSING_HINTS
         self.set_scene(new_round())
 
     def _reveal(self) -> None:
         outcome = committed(self.session.lab)
-        for key in ("rounds", *outcome.winners):
+        scored = "rounds", *outcome.winners
+        for key in scored:
             self._score[key] += 1
         others = " and ".join(f"{_NAMES[key]} {outcome.answers[key]}" for key in CLASSIC)
         verdict = "Right!" if STUDENT in outcome.winners else "Not this time."
@@ -58,4 +63,4 @@ class Game(Guide):
         self.set_scene(outcome.lab)
         first, second = outcome.selections
         self.session.log.add([answer_line(first), *closing_lines(second)], outcome.lab)
-        self.remember({f"game {key}": count for key, count in self._score.items()})
+        self.session.scribe.soon(object(), partial(preferences.count, [f"game {key}" for key in scored]))

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from polyselect.app.mode import Mode
 from polyselect.app.session import Session
-from polyselect.core.checks import InputError
-from polyselect.files.store import preferences
 from polyselect.lab.history import History
 from polyselect.lab.state import Lab
 from polyselect.present.text.frames import rule
@@ -39,12 +37,6 @@ class Guide(Mode):
         self.session.restore(self._own_work)
         return True
 
-    def remember(self, changes: dict[str, int]) -> None:
-        try:
-            preferences.remember(changes)
-        except InputError as error:
-            self.session.say(f"your progress is not being saved: {error}", "error")
-
 
 def banner(title: str, status: Line, text: str, width: int) -> list[Line]:
     rows = [indented(line) for line in wrapped(with_keys(text), width - 2)]
@@ -52,11 +44,3 @@ def banner(title: str, status: Line, text: str, width: int) -> list[Line]:
     if status and status[0] not in heading:  # the title has crowded it out, and it matters more
         heading = rule([], status, width, "points")
     return [heading, *rows, *[[]] * (_ROWS * 80 // max(80, width) - len(rows))]
-
-
-def recalled() -> dict[str, int]:
-    """What is remembered, or nothing if the file cannot be read: the launch has already said so."""
-    try:
-        return preferences.recall()
-    except InputError:
-        return {}

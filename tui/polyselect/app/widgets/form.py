@@ -41,7 +41,7 @@ def filled(lab: Lab, focused: Field | None, width: int) -> Filled:
     lines: list[Line] = [[]]
     places, in_use = {}, editable(lab)
     for name, spec in FIELDS.items():
-        fixed = name not in in_use and lab.hidden and spec.rare is None
+        fixed = name not in in_use and lab.hidden and spec.rare is None and spec.applies(lab)
         has_focus = focused is not None and focused.name == name
         wanted = has_focus if spec.on_request else focused is not None
         if not fixed and (name not in in_use or (spec.rare and spec.rare(lab) and not wanted)):

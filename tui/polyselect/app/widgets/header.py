@@ -9,7 +9,7 @@ from textual.message import Message
 
 from polyselect.app.widgets.panel import Panel
 from polyselect.lab.state import Lab
-from polyselect.present.text.spans import said, spread
+from polyselect.present.text.spans import Line, indented, said, spread
 from polyselect.present.views.registry import VIEWS, view_of
 from polyselect.present.views.view import View
 
@@ -28,10 +28,10 @@ class Header(Panel):
         super().__init__()
         self._tabs: dict[str, str] = {}
 
-    def draw(self, lab: Lab, saving_fails: bool, width: int) -> None:
+    def draw(self, lab: Lab, news: Line, width: int) -> None:
         name = said(" polyselect", "title")
-        if saving_fails:
-            name += said("  NOT SAVED", "error")
+        if news:
+            name += indented(news, 2)
         elif lab.name:
             name += said(f"  {lab.name}{'' if lab.saved else ' *'}")
         self._tabs = _tabs(view_of(lab))

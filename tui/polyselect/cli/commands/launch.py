@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from argparse import Namespace
 
 from polyselect import __version__
 from polyselect.cli.inputs import options_in, preparation_in, raw_data
-from polyselect.cli.output import tell
 from polyselect.cli.parser import Parser
+from polyselect.cli.screens import run_lab, starting
 from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.sources import title_of
@@ -30,36 +29,24 @@ def options(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     piped = arguments.data == "-"
-    if os.name != "posix":
-        raise InputError("the app needs Linux, macOS or WSL; the commands work here: see polyselect --help")
-    if not (os.isatty(1) and os.isatty(2) and (piped or os.isatty(0))) or os.environ.get("TERM") == "dumb":
-        raise InputError("the app needs a terminal (over SSH, use ssh -t); for scripts, see polyselect --help")
-    os.environ.setdefault("TEXTUAL_FPS", "1000")  # frames are drawn only on a change, and none should wait
-    gc.disable()  # importing makes many objects and no garbage
-    from polyselect.app.lab_app import LabApp
+    with starting(piped):
+        from polyselect.app.lab_app import LabApp
 
-    lesson, lab = _lesson(arguments), _lab(arguments)
+        lab = _lab(arguments)
+        lesson = _lesson(arguments.lesson, lab) if arguments.lesson else None
     if piped:
         with disk.explained("cannot reach the keyboard after reading standard input"):
             os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDWR), 0)
-    gc.freeze()
-    gc.enable()
-    # A key takes the interpreter lock from background work dozens of times, and by default waits 5 ms for each.
-    sys.setswitchinterval(0.0005)
-    app = LabApp(lab, lesson, ascii_only=arguments.ascii or needs_ascii())
-    app.run()
-    if app.session.unsaved_problem:
-        tell(f"polyselect: your latest work was not saved: {app.session.unsaved_problem}")
-    return app.return_code or 0
+    return run_lab(LabApp(None if lesson else lab, lesson, ascii_only=arguments.ascii or needs_ascii()))
 
 
-def _lesson(arguments: Namespace) -> Lesson | None:
-    if not arguments.lesson:
-        return None
-    from polyselect.files.lesson_files import find_lesson
+def _lesson(wanted: str, lab: Lab | None) -> Lesson:
+    from polyselect.files.lesson_files import lesson_path, read_lesson
     from polyselect.present.views.registry import VIEWS
 
-    return find_lesson(arguments.lesson, VIEWS)
+    if lab and lab.raw_data().labels.assigned:
+        raise InputError("an assignment has a question of its own, so it takes no --lesson")
+    return read_lesson(lesson_path(wanted), VIEWS, lab)
 
 
 def _lab(arguments: Namespace) -> Lab | None:

@@ -9,7 +9,7 @@ from polyselect.cli.output import progress_shown, target, tell
 from polyselect.cli.parser import Parser
 from polyselect.files import disk
 from polyselect.files.sources import title_of
-from polyselect.files.store import notebook
+from polyselect.files.store import answers, notebook
 from polyselect.lab.state import Lab
 from polyselect.present.reports.documents import analysis_report, notebook_report
 
@@ -35,6 +35,7 @@ def run(arguments: Namespace) -> None:
         for problem in problems:
             tell(f"Left out a note: {problem}")
         with progress_shown():
-            text = notebook_report([note[:3] for note in notes], kind, arguments.ascii, notebook.byline())
+            sheets = list(answers.all_sheets().values())[::-1]
+            text = notebook_report([note[:3] for note in notes], sheets, notebook.byline(), kind, arguments.ascii)
     disk.write(path, text)
     tell(f"Wrote {path}")

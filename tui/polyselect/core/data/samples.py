@@ -25,6 +25,14 @@ if TYPE_CHECKING:
 WEIGHT_RULES = {"1/x": 1, "1/x2": 2}  # the power of x
 
 
+class Assigned(NamedTuple):
+    """What makes a data set one student's assignment."""
+
+    question: str
+    student: str
+    ticket: str  # ties an answer to a row of the key
+
+
 class Labels(NamedTuple):
     """What the numbers stand for and where they came from."""
 
@@ -33,6 +41,7 @@ class Labels(NamedTuple):
     clock: str = ""  # "days" or "seconds" when x counts them from 1970-01-01
     source: tuple[str, ...] = ()  # the command-line words that load this data again
     note: str = ""  # which columns and rows were used
+    assigned: Assigned | None = None
 
 
 class Data:

@@ -32,7 +32,8 @@ class Validation(NamedTuple):
     seed: int
     rss: float | None
     data: Data
-    fit: Fit  # for measured data, refitted without the rows that are held out
+    fit: Fit  # refitted without the rows that are held out, if any are
+    held_out: bool = False
 
 
 class Fit(Curve):
@@ -223,15 +224,18 @@ class Fit(Curve):
     def validate(self, seed: int) -> Validation:
         """Score it on new data from the same truth, or else on a third that is held out. Seed 0 is the original."""
         seed = whole("the validation seed", seed, 0, MAX_SEED)
+        if self.data.recipe and seed:
+            return self.validate_on(fresh_sample(self.data.recipe, seed), seed)
+        return self.hold_out(seed)
+
+    def hold_out(self, seed: int) -> Validation:
         if seed == 0:
             return Validation(0, self.rss, self.data, self)
-        if self.data.recipe:
-            return self.validate_on(fresh_sample(self.data.recipe, seed), seed)
         if self.n < 3:
             raise InputError("holding some samples out takes at least 3")
         held = Splitting(HOLD_OUT, seed).dealt(self.n) == 0
         training, test = (self.data.part(rows) for rows in (~held, held))
-        return self.refitted(training).validate_on(test, seed)
+        return self.refitted(training).validate_on(test, seed)._replace(held_out=True)
 
     def validate_on(self, fresh: Data, seed: int) -> Validation:
         with np.errstate(over="ignore", invalid="ignore"):

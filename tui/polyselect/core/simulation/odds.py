@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from polyselect.core.checks import InputError, one_of
+from polyselect.core.checks import USUAL_HIGHEST, InputError, one_of
 from polyselect.core.data.noise import NOISE_KINDS, PLAIN
 from polyselect.core.data.samples import Data
 from polyselect.core.numerics.arrays import Floats, blocks
@@ -31,10 +31,15 @@ class Odds:
     true_degree: int | None
     search: str
     method: str  # "exact" or "simulated"
-    chances: dict[str, float]  # empty where there is no true degree
+    answers: dict[str, Floats] = field(repr=False, compare=False)  # the chance of each degree, if one is true
     _setup: Setup = field(repr=False, compare=False)
     _criteria: list[Criterion] = field(repr=False, compare=False)
     _noise: float = field(repr=False, compare=False)
+
+    @property
+    def chances(self) -> dict[str, float]:
+        """Of the true degree; empty where there is none."""
+        return {key: float(shares[self.true_degree]) for key, shares in self.answers.items()}
 
     @cached_property
     def error_ratio(self) -> dict[str, ErrorRatio]:
@@ -63,28 +68,30 @@ def odds(data: Data, search: str = "first-worse", criterion: str | Iterable[str]
     penalties = {one.key: one.penalty(data.n) for one in criteria if one.penalty}
 
     method, keys = "exact", [one.key for one in criteria]
-    chances: dict[str, float]
+    answers: dict[str, Floats]
     if degree is None:
-        method, chances = "simulated", {}
+        method, answers = "simulated", {}
     elif degree >= data.distinct:
-        chances = dict.fromkeys(keys, 0.0)
+        answers = dict.fromkeys(keys, np.zeros(degree + 1))
     elif rules.exact(data.n, noise, truth):
-        chances = dict.fromkeys(keys, 1.0)
+        answers = dict.fromkeys(keys, np.eye(degree + 1)[degree])
     elif search == "first-worse" and kind is PLAIN and data.known_noise == noise and len(penalties) == len(keys):
         sizes = Ladder(data.x, truth(data.x), degree, refine=False).z[1:] / noise
-        chances = {key: _first_worse(sizes, cost, degree < data.max_degree) for key, cost in penalties.items()}
+        sizes = np.pad(sizes, (0, min(USUAL_HIGHEST, data.max_degree - degree)))
+        answers = {key: _first_worse(sizes, cost) for key, cost in penalties.items()}
     else:
         count = SIMULATIONS if kind is PLAIN else max(_FEWEST, scoring_repeats(data.n) // 4)
-        outcomes = _simulated(setup, criteria, noise, count)
-        method, chances = "simulated", {key: float(np.mean(outcomes[key].answers == degree)) for key in keys}
-    return Odds(degree, search, method, chances, setup, criteria, noise)
+        chosen = {key: outcome.answers for key, outcome in _simulated(setup, criteria, noise, count).items()}
+        method = "simulated"
+        answers = {key: np.bincount(chosen[key], minlength=degree + 1) / len(chosen[key]) for key in keys}
+    return Odds(degree, search, method, answers, setup, criteria, noise)
 
 
-def _first_worse(sizes: Floats, penalty: float, can_overshoot: bool) -> float:
-    """Every true step must be BETTER, and the one after them WORSE."""
-    sizes, bar = np.append(sizes, 0.0), math.sqrt(penalty)
+def _first_worse(sizes: Floats, penalty: float) -> Floats:
+    """For a degree to be the answer, every step up to it must be BETTER, and the one after it WORSE."""
+    bar = math.sqrt(penalty)
     better = normal_tail(bar - sizes) + normal_tail(bar + sizes)
-    return float(better[:-1].prod() * (1 - better[-1] if can_overshoot else 1))
+    return np.asarray(np.append(1, np.cumprod(better)) * np.append(1 - better, 1))
 
 
 def _simulated(

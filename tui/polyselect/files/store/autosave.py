@@ -8,8 +8,6 @@ from __future__ import annotations
 
 import fcntl
 import threading
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -19,10 +17,8 @@ from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.store import records
 from polyselect.files.store.documents import Format
+from polyselect.files.store.scribe import Scribe
 from polyselect.lab.history import History
-
-INTERVAL = 0.3  # seconds between writes, at least
-RETRY = 3.0
 
 
 class _Work(Struct):
@@ -39,11 +35,7 @@ def folder() -> Path:
 
 def stored() -> list[Path]:
     """All autosaved work, newest first."""
-    times = {}
-    for path in records.paths_in(folder()):
-        with suppress(OSError):  # another copy may just have deleted it
-            times[path] = path.stat().st_mtime_ns
-    return sorted(times, key=lambda path: (times[path], path), reverse=True)
+    return records.latest_first(folder())
 
 
 def read(path: Path) -> History:
@@ -74,17 +66,12 @@ def _lock(path: Path) -> IO[bytes] | None:
 
 
 class Autosave:
-    """Writes on its own thread, so a slow disk never delays a key. `report` gets each new problem, or None."""
-
-    def __init__(self, report: Callable[[str | None], object]) -> None:
-        self._report = report
+    def __init__(self, scribe: Scribe) -> None:
+        self._scribe = scribe
         self.path: Path | None = None
         self._lock: IO[bytes] | None = None
-        self._problem: str | None = None
         self._pending: list[tuple[History, bool]] = []  # with whether to leave its record behind
-        self._guard, self._writing = threading.Lock(), threading.Lock()
-        self._wake, self._closed = threading.Event(), threading.Event()
-        threading.Thread(target=self._run, name="autosave", daemon=True).start()
+        self._guard = threading.Lock()
 
     def resume(self) -> History | None:
         """The newest work. If another copy has it open, this one goes on in a record of its own."""
@@ -104,26 +91,13 @@ class Autosave:
         """Save soon. With `shelve`, keep this record as it is from then on, and go on in a new one."""
         with self._guard:
             self._pending = [*(entry for entry in self._pending if entry[1]), (history, shelve)]
-        self._wake.set()
+        self._scribe.soon(self, self._write_pending)
 
-    def flush(self) -> str | None:
-        """Write what is pending now; return the problem, if there is one."""
-        with self._writing:
-            try:
-                while entry := next(iter(self._pending), None):
-                    self._write(*entry)
-                    with self._guard:
-                        self._pending = [other for other in self._pending if other is not entry]
-            except InputError as error:
-                return str(error)
-        return None
-
-    def close(self) -> str | None:
-        self._closed.set()
-        self._wake.set()
-        problem = self.flush()
-        self._release()
-        return problem
+    def _write_pending(self) -> None:
+        while entry := next(iter(self._pending), None):
+            self._write(*entry)
+            with self._guard:
+                self._pending = [other for other in self._pending if other is not entry]
 
     def _write(self, history: History, shelve: bool) -> None:
         if self.path is None:
@@ -133,19 +107,9 @@ class Autosave:
         states = records.states_of(self.path, (*history.past, history.lab, *history.future))
         records.write(self.path, _FORMAT.encode(_Work(len(history.past), states)), states)
         if shelve:
-            self._release()
+            self.release()
 
-    def _release(self) -> None:
+    def release(self) -> None:
         if self._lock:
             self._lock.close()
         self.path = self._lock = None
-
-    def _run(self) -> None:
-        while True:
-            self._wake.wait(RETRY if self._problem else None)
-            if self._closed.wait(INTERVAL):
-                return
-            self._wake.clear()
-            if (problem := self.flush()) != self._problem:
-                self._problem = problem
-                self._report(problem)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
-from msgspec import UNSET, Raw, Struct, UnsetType
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from polyselect.core.checks import InputError
 from polyselect.core.data.formulas import Formula
 from polyselect.core.data.recipe import Recipe
-from polyselect.core.data.samples import Data, Labels
+from polyselect.core.data.samples import Assigned, Data, Labels
 from polyselect.core.data.truths import Sketch
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
 from polyselect.core.progress import checkpoint
@@ -51,11 +51,18 @@ class _Labels(Struct):
     clock: Literal["", "days", "seconds"]
 
 
+class _Assignment(Struct):
+    question: Annotated[str, Meta(min_length=1, max_length=1000)]
+    student: Annotated[str, Meta(max_length=1000)]
+    ticket: Annotated[str, Meta(max_length=100)]
+
+
 class _DataFile(Struct):
     noise: float | None
     recipe: StoredRecipe | None
     weight_rule: str | None
     labels: _Labels
+    assignment: _Assignment | UnsetType = UNSET
     # Parsed or written whole, these would freeze the app and fill the memory.
     x: Raw = UNSET  # type: ignore[assignment]
     y: Raw = UNSET  # type: ignore[assignment]
@@ -65,7 +72,7 @@ class _DataFile(Struct):
 
 
 _COLUMNS = ("x", "y", "sigma", "weights", "rows")
-_FORMAT = Format("data", _DataFile, (only_adds,), unparsed=_COLUMNS)
+_FORMAT = Format("data", _DataFile, (only_adds, only_adds), unparsed=_COLUMNS)
 
 
 def as_json(data: Data) -> Iterator[bytes]:
@@ -74,12 +81,14 @@ def as_json(data: Data) -> Iterator[bytes]:
         recipe=StoredRecipe.of(data.recipe) if data.recipe else None,
         weight_rule=data.weight_rule,
         labels=_Labels(*data.labels[:3]),  # type: ignore[arg-type]
+        assignment=_Assignment(*data.labels.assigned) if data.labels.assigned else UNSET,
     )
     recipe = heading.recipe
     is_new = data.numbers is not None or (
         recipe and (recipe.formula or recipe.noise_kind or recipe.spacing == "skewed")
     )
-    yield _FORMAT.encode(heading, 2 if is_new else 1).removesuffix(b"}")
+    version = 2 if is_new else 1
+    yield _FORMAT.encode(heading, 3 if data.labels.assigned else version).removesuffix(b"}")
     columns: dict[str, Floats | Ints] = {"x": data.x, "y": data.y, **({} if data.weight_rule else data.weighting)}
     if data.numbers is not None:
         columns["rows"] = data.numbers
@@ -104,6 +113,8 @@ def from_json(raw: bytes, name: object) -> Data:
         if rows is not None and not (len(rows) == len(x) and rows.min() >= 1 and rows.max() < 2**53):
             raise InputError("the row numbers do not match the samples")
         labels = Labels(file.labels.x, file.labels.y, file.labels.clock)
+        if file.assignment is not UNSET:
+            labels = labels._replace(assigned=Assigned(*msgspec.structs.astuple(file.assignment)))
         return Data(
             x,
             y,

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import getpass
+import os
 from datetime import date
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from polyselect.core.checks import InputError
 from polyselect.files import disk
-from polyselect.files.store import records
+from polyselect.files.store import profile, records
 from polyselect.files.store.documents import Format
 from polyselect.lab.state import Lab
 
@@ -36,17 +37,34 @@ _FORMAT = Format("note", _StoredNote, (records.with_preparation,))
 
 def add(lab: Lab, remark: str, question: str = "") -> None:
     path = records.new_path(disk.home() / "notebook")
-    write(Note(lab, remark, question, int(path.stem.partition("-")[0], 16), path))
+    _write(Note(lab, remark, question, int(path.stem.partition("-")[0], 16), path))
 
 
-def write(note: Note) -> None:
+def _write(note: Note) -> None:
     states = records.states_of(note.path, [note.lab])
     records.write(note.path, _FORMAT.encode(_StoredNote(note.remark, note.question, note.position, states)), states)
 
 
-def swap(first: Note, second: Note) -> None:
-    write(first._replace(position=second.position))
-    write(second._replace(position=first.position))
+def _stored(path: Path) -> _StoredNote:
+    return _FORMAT.decode(disk.read_bytes(path), path)
+
+
+def edit(note: Note, remark: str) -> None:
+    """If another copy has edited it meanwhile, both texts are kept."""
+    with disk.in_turn():
+        if os.path.exists(note.path):
+            now = _stored(note.path)
+            if now.remark not in (note.remark, remark):
+                remark = f"{now.remark}\n{remark}"
+            note = note._replace(position=now.position)
+        _write(note._replace(remark=remark))
+
+
+def swap(first: Path, second: Path) -> None:
+    with disk.in_turn():
+        one, other = _stored(first), _stored(second)
+        disk.write(first, _FORMAT.encode(replace(one, position=other.position)))
+        disk.write(second, _FORMAT.encode(replace(other, position=one.position)))
 
 
 def read_all() -> tuple[list[Note], list[str]]:
@@ -54,7 +72,7 @@ def read_all() -> tuple[list[Note], list[str]]:
     notes, problems = [], []
     for path in records.paths_in(disk.home() / "notebook"):
         try:
-            stored = _FORMAT.decode(disk.read_bytes(path), path)
+            stored = _stored(path)
             (lab,) = records.labs_in(path, stored.states)
             notes.append(Note(lab, stored.remark, stored.question, stored.position, path))
         except InputError as error:
@@ -64,7 +82,5 @@ def read_all() -> tuple[list[Note], list[str]]:
 
 def byline() -> str:
     """Whose notebook this is, and today's date, for the top of a report."""
-    try:
-        return f"{getpass.getuser()}, {date.today()}"
-    except (KeyError, OSError):  # an account with no name
-        return str(date.today())
+    known = profile.recall()
+    return f"{known.name or known.student or profile.login()}, {date.today()}"

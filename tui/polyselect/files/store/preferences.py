@@ -1,4 +1,4 @@
-"""Small things remembered between launches: the theme, progress in lessons and the game's score."""
+"""Small things remembered between launches: the theme and the game's score."""
 
 from __future__ import annotations
 
@@ -25,7 +25,16 @@ def recall() -> dict[str, int]:
 
 
 def remember(changes: dict[str, int]) -> None:
-    """Read first: another copy may have written since, and a file that cannot be read must not be replaced."""
-    values = recall() | changes
-    disk.make_folder(disk.home())
+    with disk.in_turn():
+        _write(recall() | changes)
+
+
+def count(keys: list[str]) -> None:
+    """Add one to each, whatever another copy has added meanwhile."""
+    with disk.in_turn():
+        values = recall()
+        _write(values | {key: values.get(key, 0) + 1 for key in keys})
+
+
+def _write(values: dict[str, int]) -> None:
     disk.write(disk.home() / "preferences.json", _FORMAT.encode(_Preferences(values)))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import fields
-from os import urandom
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
@@ -57,7 +58,7 @@ def with_preparation(document: dict[str, Any]) -> None:
 
 def new_path(folder: Path) -> Path:
     """A name that sorts by time and that no other running copy will choose."""
-    return folder / f"{time.time_ns() // 1000:x}-{urandom(3).hex()}.json"
+    return folder / f"{time.time_ns() // 1000:x}-{os.urandom(3).hex()}.json"
 
 
 def paths_in(folder: Path) -> list[Path]:
@@ -65,13 +66,21 @@ def paths_in(folder: Path) -> list[Path]:
         return sorted(folder.glob("[!.]*.json"))
 
 
-def states_of(path: Path, labs: Iterable[Lab]) -> list[State]:
+def latest_first(folder: Path) -> list[Path]:
+    times = {}
+    for path in paths_in(folder):
+        with suppress(OSError):  # another copy may just have deleted it
+            times[path] = path.stat().st_mtime_ns
+    return sorted(times, key=lambda path: (times[path], path), reverse=True)
+
+
+def states_of(path: Path, labs: Iterable[Lab], mode: int | None = None) -> list[State]:
     """Also writes the samples that they refer to."""
     disk.make_folder(path.parent)
     states = []
     for lab in labs:
         recipe = StoredRecipe.of(lab.recipe) if lab.recipe else None
-        samples = _stored(path, lab.samples) if lab.samples else None
+        samples = _stored(path, lab.samples, mode) if lab.samples else None
         states.append(State(**vars(lab) | {"recipe": recipe, "samples": samples}))
     return states
 
@@ -80,18 +89,27 @@ def _samples_path(path: Path, fingerprint: str) -> Path:
     return path.with_suffix(f".{fingerprint}.samples")
 
 
-def _stored(path: Path, data: Data) -> _Samples:
+def _stored(path: Path, data: Data, mode: int | None) -> _Samples:
     file = _samples_path(path, data.fingerprint)
     with disk.explained(f"cannot write {file}"):
-        if not file.exists():
-            disk.write(file, as_json(data))
+        if not file.exists() and (mode or not _linked(file, data.fingerprint)):
+            disk.write(file, as_json(data), mode=mode)
     return _Samples(
         data.fingerprint, data.noise, [word.encode(errors="replace").decode() for word in data.labels.source]
     )
 
 
-def write(path: Path, content: bytes, states: list[State]) -> None:
-    disk.write(path, content)
+def _linked(file: Path, fingerprint: str) -> bool:
+    """Records share one copy of the samples, which the file system keeps until the last of them is deleted."""
+    for other in disk.home().glob(f"*/*.{fingerprint}.samples"):
+        with suppress(OSError):
+            os.link(other, file)
+            return True
+    return False
+
+
+def write(path: Path, content: bytes, states: list[State], mode: int | None = None) -> None:
+    disk.write(path, content, mode=mode)
     in_use = {_samples_path(path, state.samples.file) for state in states if state.samples}
     _remove(path, keep={path, path.with_suffix(".lock"), *in_use})
 

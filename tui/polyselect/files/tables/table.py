@@ -134,3 +134,17 @@ def _thousands(column: Column, decimal: str | None) -> list[str]:
     mark = {"point": ",", "comma": "."}.get(decimal or "", "")
     cells = (cell for cell in column.sample if mark and isinstance(cell, str) and mark in cell)
     return [f"Read {shown(c)} as {number(c, decimal):g}." for c in cells if number(c, "point") != number(c, "comma")]
+
+
+def text_rows(raw: bytes, name: str, options: Options) -> list[tuple[int, list[str]]]:
+    """Every row with its line number, for a table of names and not of numbers."""
+    if raw.startswith(b"PK"):
+        from polyselect.files.tables import workbook
+
+        rows = list(workbook.WorkbookSheet(raw, name, options, 0)._rows(1))
+    else:
+        text = decode(raw, name, options.encoding)
+        mark = max(",;\t", key=lambda mark: sum(mark in line for line in text.splitlines()[:20]))
+        sheet = TextSheet(text, name, options._replace(delimiter=mark), 0)
+        rows = list(sheet._rows(sheet._text.split("\n"), 1, strict=False))
+    return [(line, [c.strip() if isinstance(c, str) else f"{c:.15g}" for c in cells]) for line, cells in rows]

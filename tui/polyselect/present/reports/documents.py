@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from polyselect import __version__
 from polyselect.core.checks import InputError
 from polyselect.core.progress import stage
+from polyselect.lab.sheets import Sheet
 from polyselect.lab.state import Lab
 from polyselect.present.reports import html, markdown
-from polyselect.present.reports.sections import Section, analysis_section, note_section
+from polyselect.present.reports.sections import Section, analysis_section, note_section, sheet_section
 
 FORMATS = ("md", "html")
 _CREDIT = f"Made with polyselect {__version__}. Each command reproduces the result above it."
@@ -21,13 +22,14 @@ def analysis_report(labs: Sequence[Lab], format: str, ascii_only: bool = False) 
 
 
 def notebook_report(
-    notes: Sequence[tuple[Lab, str, str]], format: str, ascii_only: bool = False, byline: str = ""
+    notes: Sequence[tuple[Lab, str, str]], sheets: Iterable[Sheet], byline: str, format: str, ascii_only: bool = False
 ) -> str:
-    """Each note is a state, the student's remark, and the question that it answers."""
-    if not notes:
+    """The answers come first. Each note is a state, the student's remark, and the step that it was taken in."""
+    sections = [partial(sheet_section, sheet) for sheet in sheets if any(r.attempts for r in sheet.records)]
+    sections += [partial(note_section, *note) for note in notes]
+    if not sections:
         raise InputError("the notebook is empty: press n in the app to add a view to it")
-    title = f"Lab notebook: {byline}" if byline else "Lab notebook"
-    return _written(title, [partial(note_section, *note) for note in notes], format, ascii_only)
+    return _written(f"Lab notebook: {byline}", sections, format, ascii_only)
 
 
 def _written(title: str, sections: Sequence[Callable[[], Section]], format: str, ascii_only: bool) -> str:

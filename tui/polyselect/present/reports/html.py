@@ -9,7 +9,7 @@ from polyselect.present.plot.chart import Chart
 from polyselect.present.plot.svg import svg
 from polyselect.present.reports.sections import Section
 from polyselect.present.text.spans import Line, printable, said
-from polyselect.present.views.view import Block, Printout
+from polyselect.present.views.view import Block, Printout, Quote
 
 
 def page(title: str, credit: str, sections: list[str]) -> str:
@@ -34,11 +34,11 @@ def _block(block: Block) -> str:
         figures = "\n".join(map(_line, block.lines))
         command = f'<pre class="command">{escape(printable(block.command))}</pre>' if block.command else ""
         return f"<pre>{figures}</pre>{command}"
+    if isinstance(block, Quote):
+        return f"<blockquote>{_line(said(block.text))}</blockquote>"
     return f"<p>{_line(said(block))}</p>"
 
 
 def section_text(section: Section) -> str:
-    remark = f"<blockquote>{_line(said(section.remark))}</blockquote>" if section.remark else ""
-    question = _block(section.question) if section.question else ""
     heading = f"<h2>{_line(said(section.title))}</h2><p>{_line(said(section.subject, 'dim'))}</p>"
-    return "\n".join(["<section>", heading + question + remark, *map(_block, section.blocks), "</section>\n"])
+    return "\n".join(["<section>", heading, *map(_block, section.blocks), "</section>\n"])

@@ -9,7 +9,7 @@ from polyselect.present.plot.chart import Chart
 from polyselect.present.reports.sections import Section
 from polyselect.present.text.ascii import to_ascii
 from polyselect.present.text.spans import Line, as_text, printable
-from polyselect.present.views.view import Block, Printout
+from polyselect.present.views.view import Block, Printout, Quote
 
 _COLUMNS = 78
 
@@ -49,12 +49,9 @@ def section_text(section: Section, ascii_only: bool) -> str:
         if isinstance(block, Printout):
             command = f"\n\n{_fenced(printable(block.command), 'sh')}" if block.command else ""
             return fenced(block.lines) + command
+        if isinstance(block, Quote):
+            return "\n>\n".join(_paragraph(line, "> ") for line in block.text.splitlines() if line.strip())
         return _paragraph(block)
 
-    parts = [
-        f"## {_inert(section.title)}",
-        _paragraph(section.subject),
-        _paragraph(section.question),
-        _paragraph(section.remark, "> "),
-    ]
+    parts = [f"## {_inert(section.title)}", _paragraph(section.subject)]
     return "\n\n".join(filter(None, [*parts, *map(block_text, section.blocks)]))

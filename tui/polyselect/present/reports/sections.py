@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from polyselect.core.checks import InputError
+from polyselect.lab.sheets import Sheet
 from polyselect.lab.state import Lab
 from polyselect.present.text.fit_summary import fit_lines
+from polyselect.present.text.sheets import answer_text, progress_text
 from polyselect.present.text.spans import sentence
 from polyselect.present.text.subjects import subject_text
 from polyselect.present.text.verdict import clarity, notes
@@ -15,15 +17,21 @@ from polyselect.present.views.fit import fit_chart, inspect_command, trace_print
 from polyselect.present.views.registry import view_of
 from polyselect.present.views.residuals import residuals_chart
 from polyselect.present.views.scores import ScoresView
-from polyselect.present.views.view import Block, Printout
+from polyselect.present.views.view import Block, Printout, Quote
 
 
 class Section(NamedTuple):
     title: str
     subject: str
-    remark: str
     blocks: list[Block]
-    question: str = ""
+
+
+def sheet_section(sheet: Sheet) -> Section:
+    """A lesson's questions, and the student's answers."""
+    blocks: list[Block] = []
+    for number, record in enumerate(sheet.questions, 1):
+        blocks += [f"Question {number}. {record.asked.replace('`', '')}", Quote(answer_text(record))]
+    return Section(sheet.lesson, progress_text(sheet), blocks)
 
 
 def note_section(lab: Lab, remark: str, question: str = "") -> Section:
@@ -33,7 +41,8 @@ def note_section(lab: Lab, remark: str, question: str = "") -> Section:
         blocks = view.blocks(lab)
     except InputError as error:
         blocks = [sentence(str(error))]
-    return Section(view.heading(lab), subject_text(lab), remark, blocks, question)
+    words: list[Block] = [question] if question else []
+    return Section(view.heading(lab), subject_text(lab), [*words, *([Quote(remark)] if remark else []), *blocks])
 
 
 def analysis_section(lab: Lab) -> Section:
@@ -51,4 +60,4 @@ def analysis_section(lab: Lab) -> Section:
         trace_printout(lab, selection.criterion),
         *ScoresView().blocks(lab),
     ]
-    return Section(lab.name or "Data", subject_text(lab), "", blocks)
+    return Section(lab.name or "Data", subject_text(lab), blocks)

@@ -92,7 +92,7 @@ def validation_line(validation: Validation) -> Line:
     fit = validation.fit
     new = "too large to compute" if validation.rss is None else penalties(validation.rss)
     start = f"Validation seed {validation.seed}, degree {fit.degree}: "
-    if not fit.data.recipe and validation.seed:
+    if validation.held_out:
         sums = f"{penalties(fit.rss)} on {fit.n:,} rows, {new} on the {validation.data.n:,} held out"
         return [(start, "fresh"), ("penalties ", "dim"), (sums, "text")]
     return [(start, "fresh"), ("penalties ", "dim"), (f"{penalties(fit.rss)} old, {new} new", "text")]

@@ -22,6 +22,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("?", text)
 
 
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
 def said(text: str, role: str = "text") -> Line:
     return [(text, role)]
 

@@ -110,8 +110,8 @@ def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
         layers["truth"] = [*points, Ribbon("truth", "truth", truth)]
     test = lab.fresh_data()
     layers["samples"] = [*singled_out(fit, data.y), *_dropped(lab)]
-    if lab.validation and not lab.recipe:
-        _, _, test, fit = fit.validate(lab.validation)
+    if lab.validation and not test:
+        _, _, test, fit, _ = fit.hold_out(lab.validation)
     layers["samples"].insert(0, Dots("training" if test else "samples", "data", fit.data.x, fit.data.y))
     if test:
         layers["test samples"] = [Dots("test", "fresh", test.x, test.y)]

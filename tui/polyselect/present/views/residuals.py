@@ -41,7 +41,7 @@ class ResidualsView(View):
 
 def _pointer(lab: Lab) -> str:
     """What to look for."""
-    for finding in lab.fit().found:
+    for finding in () if lab.hidden else lab.fit().found:
         if finding.kind in _SIGNS and (finding.rows or finding.kind is not Kind.OUTLIERS):
             return _SIGNS[finding.kind]
     return "a pattern means the degree is too low"

@@ -19,6 +19,7 @@ class Hint(NamedTuple):
 
 
 DEGREE_HINT = Hint("+/-", "Degree")
+GUESSING_HINTS = DEGREE_HINT, Hint("v", "Test"), Hint("2", "Residuals"), Hint("enter", "Commit")
 MEASURED_HINTS = (
     *(
         DEGREE_HINT,
@@ -53,13 +54,19 @@ class Printout(NamedTuple):
     command: str  # prints them again; empty if none does
 
 
+class Quote(NamedTuple):
+    """A student's own words."""
+
+    text: str
+
+
 class Outcome(NamedTuple):
     lab: Lab
     message: str
     deed: str  # what a lesson can wait for
 
 
-Block = Chart | Printout | str
+Block = Chart | Printout | Quote | str
 
 
 _TWO_WIDE, _TWO_TALL, _TOGETHER = 116, 26, 3

@@ -1,0 +1,43 @@
+"""What the lab and the board share: the terminal, the themes, and ending safely."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.driver import Driver
+
+from polyselect.app.terminal.differ import CLEAR
+from polyselect.app.terminal.driver import SshDriver
+from polyselect.app.terminal.lifeline import Lifeline
+from polyselect.app.themes import colours_of, themes
+
+
+class TerminalApp(App[None], inherit_bindings=False):
+    TITLE = "polyselect"
+    CSS_PATH = "lab.tcss"
+    ALLOW_SELECT = False
+    ENABLE_COMMAND_PALETTE = False  # Textual's own key for it would also work inside dialogs
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", priority=True)]
+
+    def __init__(self, ascii_only: bool, save: Callable[[], object]) -> None:
+        super().__init__(ansi_color=True)
+        self.ascii_only, self.animation_level = ascii_only, "none"
+        for theme in themes(colours_of(self)):
+            self.register_theme(theme)
+        self.theme = "dark"
+        self.lifeline = Lifeline(save, lambda status: self.call_later(self.exit, None, status))
+
+    def get_driver_class(self) -> type[Driver]:
+        return SshDriver
+
+    def on_mount(self) -> None:
+        if not self.is_headless:
+            self.lifeline.watch_signals()
+
+    def clear_terminal(self) -> None:
+        """Then the whole screen is sent again, whatever the terminal may have done to it."""
+        if self._driver and not self.is_headless:
+            self._driver.write(CLEAR)

@@ -1,0 +1,45 @@
+"""A roster and lessons, as the class commands take them."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+
+from polyselect.cli.parser import Parser
+from polyselect.files import disk
+from polyselect.files.classes.roster import Columns, read_roster
+from polyselect.files.lesson_files import lesson_path
+from polyselect.files.tables.options import Options
+from polyselect.lab.people import Student
+
+ROSTER = "one name a line, or a course system's export as CSV or xlsx"
+
+
+def roster_options(parser: Parser) -> None:
+    group = parser.add_argument_group("reading the roster")
+    group.add_argument("--name-column", metavar="COLUMN", help="by heading or number, if it is not found")
+    group.add_argument("--login-column", metavar="COLUMN", help="of the accounts on this server")
+    group.add_argument("--sheet", metavar="NAME", help="of a workbook")
+    group.add_argument("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
+
+
+def roster_in(arguments: Namespace) -> list[Student]:
+    if arguments.roster is None:
+        return []
+    options = Options(encoding=arguments.encoding, sheet=arguments.sheet)
+    return read_roster(disk.as_path(arguments.roster), options, Columns(arguments.name_column, arguments.login_column))
+
+
+def class_options(parser: Parser) -> None:
+    parser.option("roster", "FILE", ROSTER)
+    parser.option("key", "FILE.csv", "an assignment's answer key, which is also a roster")
+    parser.add_argument("--lesson", metavar="FILE", action="append", default=[], help="or a number; repeatable")
+    roster_options(parser)
+
+
+def lessons_in(arguments: Namespace) -> list[Path]:
+    return [lesson_path(wanted) for wanted in arguments.lesson]
+
+
+def key_in(arguments: Namespace) -> Path | None:
+    return None if arguments.key is None else disk.as_path(arguments.key)

@@ -1,0 +1,43 @@
+"""Making ready for a full-screen app."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from polyselect.cli.output import tell
+from polyselect.core.checks import InputError
+
+if TYPE_CHECKING:
+    from polyselect.app.lab_app import LabApp
+
+
+def has_terminal(piped: bool = False) -> bool:
+    return os.isatty(1) and os.isatty(2) and (piped or os.isatty(0)) and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def starting(piped: bool = False) -> Iterator[None]:
+    """Around importing the app and reading what it opens."""
+    if os.name != "posix":
+        raise InputError("the app needs Linux, macOS or WSL; the commands work here: see polyselect --help")
+    if not has_terminal(piped):
+        raise InputError("the app needs a terminal (over SSH, use ssh -t); for scripts, see polyselect --help")
+    os.environ.setdefault("TEXTUAL_FPS", "1000")  # frames are drawn only on a change, and none should wait
+    gc.disable()  # importing makes many objects and no garbage
+    yield
+    gc.freeze()
+    gc.enable()
+    # A key takes the interpreter lock from background work dozens of times, and by default waits 5 ms for each.
+    sys.setswitchinterval(0.0005)
+
+
+def run_lab(app: LabApp) -> int:
+    app.run()
+    if app.session.unsaved_problem:
+        tell(f"polyselect: your latest work was not saved: {app.session.unsaved_problem}")
+    return app.return_code or 0

@@ -1,0 +1,110 @@
+"""A roster: one name a line, or a table as course systems export it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from polyselect.core.checks import InputError, shown
+from polyselect.files import disk
+from polyselect.files.tables.options import Options
+from polyselect.files.tables.table import text_rows
+from polyselect.lab.people import Student, checked_name, identity
+
+MAX_STUDENTS = 5000
+_HEADINGS = {  # without spaces and punctuation, the best first
+    "first": r"(first|given|fore|preferred)names?|first|vorname|prénom|nombre|voornaam",
+    "last": r"(last|family|sur)name|last|nachname|nom(defamille)?|apellidos?|achternaam",
+    "name": r"(full|student|display|sortable)?names?|students?|learner|participant",
+    "login": r"(sis|unix|user)?login(id|name)?|username|netid|account|uid|anmeldename|benutzername",
+    "email": r".*e?mail(address|adresse)?|.*courriel|.*correo.*",
+}
+_OTHER_HEADING = re.compile(r"|.*(id|no|nr|number|section|group|class|role|grade|mark|score|year)")
+_NOT_A_STUDENT = re.compile(r"points( possible)?|date|student, test|test student", re.IGNORECASE)
+
+
+class Columns(NamedTuple):
+    """By heading or by number, where the roster does not make them plain."""
+
+    name: str | None = None
+    login: str | None = None
+
+
+def read_roster(path: Path, options: Options, wanted: Columns) -> list[Student]:
+    rows = [row for row in text_rows(disk.read_bytes(path, 10**7), path.name, options) if any(row[1])]
+    found = next(((at, roles) for at, (_, cells) in enumerate(rows[:10]) if (roles := _roles(cells, wanted))), None)
+    heading, roles = found or (-1, _roles_without_headings(rows, wanted, path.name))
+    students: dict[int, Student] = {}
+    for line, cells in rows[heading + 1 :]:
+        value = {role: cells[column] if column < len(cells) else "" for role, column in roles.items()}
+        login = (value.get("login") or value.get("email", "")).lstrip("#").partition("@")[0]
+        name = " ".join(filter(None, [value.get("first"), value.get("last")])) or value.get("name") or login
+        if not roles:
+            name = ", ".join(filter(None, cells))  # as in "Surname, Given"
+        is_comment = cells[0].startswith("#") and len(roles) < 2
+        if name and not is_comment and not _NOT_A_STUDENT.fullmatch(name):
+            try:
+                students[line] = Student(checked_name(name), login and checked_name(login))
+            except InputError as error:
+                raise InputError(f"{path.name}, line {line}: {error}") from None
+    if not 0 < len(students) <= MAX_STUDENTS:
+        raise InputError(f"{path.name} must hold from 1 to {MAX_STUDENTS:,} students")
+    return _told_apart(students, path.name)
+
+
+def _roles(cells: list[str], wanted: Columns) -> dict[str, int]:
+    """Empty unless this is the row of headings."""
+    bare = [re.sub(r"[\W_]", "", cell.casefold()) for cell in cells]
+    roles = {}
+    for role, pattern in _HEADINGS.items():
+        if matches := [column for column, heading in enumerate(bare) if re.fullmatch(pattern, heading)]:
+            roles[role] = matches[0]
+    if len(roles) == 1 and len(bare) == 2 and not any(map(_OTHER_HEADING.fullmatch, bare)) and not any(wanted):
+        return {}  # a name such as "Last, Ada"
+    folded = [cell.casefold() for cell in cells]
+    for role, column in wanted._asdict().items():
+        if column and column.casefold() in folded:
+            roles[role] = folded.index(column.casefold())
+        elif column and roles and column.isdecimal() and 0 < int(column[:9]) <= len(cells):
+            roles[role] = int(column) - 1
+        elif column:
+            return {}
+    if "first" in roles and "last" not in roles and "name" in roles:
+        roles["last"] = roles.pop("name")
+    if wanted.name or ("name" in roles and not {"first", "last"} <= roles.keys()):
+        roles = {role: column for role, column in roles.items() if role not in ("first", "last")}
+    return roles
+
+
+def _roles_without_headings(rows: list[tuple[int, list[str]]], wanted: Columns, name: str) -> dict[str, int]:
+    """Empty if each line is one name."""
+    for column in filter(None, wanted):
+        if not column.isdecimal() or not int(column[:9]):
+            raise InputError(f"{name} has no column {shown(column)}")
+    if any(wanted):
+        return {role: int(column[:9]) - 1 for role, column in wanted._asdict().items() if column}
+    lines = [(line, list(filter(None, cells))) for line, cells in rows if not cells[0].startswith("#")]
+    if lines and all(len(cells) == 2 and "@" in cells[1] for _, cells in lines):
+        return {"name": 0, "email": 1}
+    for line, cells in lines:
+        if len(cells) > 2 or (len(cells) == 2 and re.search(r"[\d@]|^[a-z]+$", " ".join(cells[1:]))):
+            raise InputError(
+                f"{name}, line {line}: it has several columns, and no heading such as Name: "
+                "use --name-column, and --login-column if it has logins"
+            )
+    return {}
+
+
+def _told_apart(students: dict[int, Student], file: str) -> list[Student]:
+    """Namesakes get their logins after their names."""
+    namesakes = Counter(identity(student.name) for student in students.values())
+    lines: dict[str, int] = {}
+    for line, (name, login) in students.items():
+        if (first := lines.setdefault(login.casefold() or identity(name), line)) != line:
+            raise InputError(f"{file}, line {line}: {shown(login or name)} is also on line {first}")
+    return [
+        Student(f"{name} ({login})" if login and namesakes[identity(name)] > 1 else name, login)
+        for name, login in students.values()
+    ]

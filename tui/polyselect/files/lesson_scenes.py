@@ -1,0 +1,120 @@
+"""The `scene` of a lesson's step: changes to the scene before it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from polyselect.core import checks
+from polyselect.core.checks import InputError, one_of
+from polyselect.core.data.formulas import Formula
+from polyselect.core.data.samples import Data
+from polyselect.core.data.splitting import MAX_FOLDS, Splitting
+from polyselect.core.models.ridge import ridge_setting
+from polyselect.core.selection.searches import SEARCHES
+from polyselect.files import disk, sources
+from polyselect.files.tables.options import Options
+from polyselect.lab.lesson import Personal
+from polyselect.lab.puzzles import degree_range
+from polyselect.lab.state import HOME_VIEW, Lab
+
+PERSONAL = "personal"
+Number = int | float | str | None  # the core checks it, as it does a typed one
+
+
+class Scene(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    points: str | list[Any] | None = None
+    truth: str | None = None
+    noise_kind: str | None = None
+    data: str | None = None
+    x: str | int | None = None
+    y: str | int | None = None
+    degrees: str | int | None = None
+    hidden: bool | None = None
+    assume: str | None = None
+    ridge: Number = None
+    folds: Number = None
+    noise: Number = None
+    n: Number = None
+    seed: Number = None
+    spacing: str | None = None
+    degree: Number = None
+    view: str = HOME_VIEW
+    picture: str = ""
+    search: str | None = None
+    validation: Number = None
+    estimate_noise: bool | None = None
+    sweep: bool = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The changes to generated data. What is personal stands in until the student is known."""
+        settings = {name: getattr(self, name) for name in ("noise", "n", "spacing", "noise_kind")}
+        settings["seed"] = 1 if self.seed == PERSONAL else self.seed
+        if sum(truth is not None for truth in (self.points, self.truth, self.degrees)) > 1:
+            raise InputError("it takes one of points, truth and degrees")
+        settings["truth"] = self.points if self.truth is None else Formula(self.truth)
+        if self.degrees is not None:
+            settings["truth"] = Formula(f"x^{degree_range(self.degrees)[0]}")
+        return {name: value for name, value in settings.items() if value is not None}
+
+    def personal(self, before: Personal) -> Personal:
+        if self.data is not None:
+            return Personal()
+        seed = before.seed if self.seed is None else self.seed == PERSONAL
+        if self.degrees is not None:
+            return Personal(seed or self.seed is None, degree_range(self.degrees))
+        return Personal(seed, None if "truth" in self.settings else before.degrees)
+
+
+def scene_data(name: str, x: str | int | None, y: str | int | None, folder: Path) -> Data:
+    """An example, or a file beside the lesson."""
+    options = Options(x, y)
+    if name in sources.EXAMPLES:
+        return sources.read(sources.open_example(name, options), name, options)
+    data = sources.read_source(str(folder.absolute() / disk.as_path(name)), options)
+    data.labels = data.labels._replace(assigned=None)
+    return data
+
+
+def scene_after(before: Lab, scene: Scene, folder: Path, views: Collection[str]) -> Lab:
+    lab = _with_data(scene, before, folder)
+    hidden = lab.hidden if scene.hidden is None else scene.hidden
+    if scene.degrees is not None and scene.hidden is None:
+        hidden = True
+    if hidden and not lab.recipe:
+        lab = replace(lab, criterion="bic")  # the advice would show its chance
+    if scene.assume is not None:
+        lab = lab.with_preparation(assume=scene.assume)
+    if scene.folds is not None:
+        lab = replace(lab, splitting=Splitting(checks.whole("folds", scene.folds, 1, MAX_FOLDS)))
+    if scene.estimate_noise is not None:
+        lab = lab.with_preparation(estimate_noise=scene.estimate_noise)
+    return replace(
+        lab,
+        saved=True,
+        hidden=hidden,
+        degree=lab.degree if scene.degree is None else checks.whole("degree", scene.degree, 0, checks.MAX_DEGREE),
+        view=one_of("view", scene.view, (HOME_VIEW, "residuals") if hidden else views),
+        search=lab.search_in_use if scene.search is None else one_of("search", scene.search, SEARCHES),
+        validation=None if scene.validation is None else checks.seed_number(scene.validation),
+        sweep=scene.sweep,
+        picture=scene.picture,
+        ridge=None if scene.ridge is None else ridge_setting(scene.ridge),
+    ).refitted()
+
+
+def _with_data(scene: Scene, before: Lab, folder: Path) -> Lab:
+    changes = scene.settings
+    if scene.data is None:
+        if scene.x is not None or scene.y is not None:
+            raise InputError("x and y choose the columns of data, and it names none")
+        return (before if before.recipe else Lab()).with_recipe(**changes) if changes else before
+    if changes:
+        raise InputError(f"data that is read has no {min(changes)} to set")
+    data = scene_data(scene.data, scene.x, scene.y, folder)
+    return Lab(data.recipe, data, Path(scene.data).stem)

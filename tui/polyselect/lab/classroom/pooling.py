@@ -1,0 +1,71 @@
+"""The class's pooled experiment: what AIC and BIC chose from each personal seed, beside what theory expects."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from polyselect.core.selection.registry import CLASSIC
+from polyselect.core.simulation.odds import Odds, odds
+from polyselect.lab.classroom.marking import Paper
+from polyselect.lab.classroom.seats import Seat
+from polyselect.lab.lesson import Lesson
+from polyselect.lab.state import Lab
+
+_SIMULATED_FOR = 5  # students, where the odds have no formula
+
+
+class Pool(NamedTuple):
+    """Degrees count from `true_degree`, which is None if students have different ones."""
+
+    scene: Lab
+    size: int
+    true_degree: int | None
+    chosen: dict[str, Counter[int]]
+    expected: dict[str, dict[int, float]]
+    method: str
+
+
+def experiment_step(lesson: Lesson, near: int) -> int | None:
+    """The latest step up to `near` that deals personal samples of a polynomial in the open, or else the first."""
+    steps = [
+        index
+        for index, step in enumerate(lesson.steps)
+        if step.sets_scene and any(step.personal) and step.scene.recipe and step.scene.recipe.truth.degree is not None
+    ]
+    steps = [index for index in steps if not lesson.steps[index].scene.hidden] or steps
+    return max((index for index in steps if index <= near), default=next(iter(steps), None))
+
+
+def pooled(paper: Paper, seats: Sequence[Seat], index: int) -> Pool:
+    """Over the students who have done that step. The answers are worked out here, from their seeds."""
+    step, chosen = paper.lesson.steps[index], {key: Counter[int]() for key in CLASSIC}
+    scripts = [script for seat in seats for script in paper.scripts(seat)[:1]]
+    records = [(script.student, script.sheet.records[index]) for script in scripts]
+    seeds = [paper.lesson.seed_of(student) for student, record in records if record.done or record.attempts]
+    all_odds: list[Odds] = []
+    for seed in seeds:
+        for key, excess in _excesses(step.scene_for(seed)).items():
+            chosen[key][excess] += 1
+    for seed in seeds or [0]:
+        if len(all_odds) < _SIMULATED_FOR or all_odds[0].method == "exact":
+            all_odds.append(_odds(step.scene_for(seed)))
+    expected: dict[str, dict[int, float]] = {key: defaultdict(float) for key in CLASSIC}
+    for one in all_odds:
+        for key, shares in one.answers.items():
+            for degree, share in enumerate(shares.tolist()):
+                expected[key][degree - (one.true_degree or 0)] += share / len(all_odds)
+    true_degree = None if step.personal.degrees else all_odds[0].true_degree
+    return Pool(step.scene, len(seeds), true_degree, chosen, expected, all_odds[0].method)
+
+
+@lru_cache(maxsize=2000)
+def _excesses(scene: Lab) -> dict[str, int]:
+    return {key: scene.select(key).degree - (scene.data().true_degree or 0) for key in CLASSIC}
+
+
+@lru_cache(maxsize=2000)
+def _odds(scene: Lab) -> Odds:
+    return odds(scene.data(), scene.search_in_use)

@@ -1,0 +1,1 @@
+"""A class as the instructor sees it: the board, and the grades."""

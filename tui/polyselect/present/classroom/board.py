@@ -1,0 +1,73 @@
+"""The instructor's board, as lines of text."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from polyselect.files.classes.gathering import Gathered
+from polyselect.lab.classroom.marking import Paper
+from polyselect.lab.classroom.pooling import experiment_step, pooled
+from polyselect.present.classroom import room
+from polyselect.present.classroom.experiment import experiment_lines
+from polyselect.present.classroom.spread import spread_lines
+from polyselect.present.text.spans import Line, one_line, said
+
+ROOM, ANSWERS, EXPERIMENT = PAGES = ("Room", "Answers", "Experiment")
+
+
+class Outlook(NamedTuple):
+    """What the instructor has chosen to see."""
+
+    page: str = ROOM
+    question: int | None = None  # among those of all papers; None follows the class
+    named: bool = True
+    marked: bool = False
+
+
+class Page(NamedTuple):
+    headline: Line
+    lines: list[Line]
+    question: int  # the one that is, or would be, on show
+    questions: int
+
+
+def board_page(gathered: Gathered, outlook: Outlook, width: int, now: float) -> Page:
+    seats, papers, _ = gathered
+    paper, step = room.busiest(seats, papers) or (None, 0)
+    questions = [(one, index) for one in papers for index in one.questions]
+    if outlook.question is None:
+        own = [number for number, (one, _) in enumerate(questions) if one is paper]
+        number = max((n for n in own if questions[n][1] <= step), default=next(iter(own), 0))
+    else:
+        number = max(0, min(outlook.question, len(questions) - 1))
+        paper, step = questions[number] if questions else (paper, step)
+    standings = [room.standing(seat, paper, now) for seat in seats]
+    if outlook.page == ROOM:
+        lines = _room(gathered, standings, paper, width, outlook.named)
+    elif outlook.page == EXPERIMENT:
+        lines = _experiment(gathered, paper, step, width)
+    elif questions:
+        lines = spread_lines(*questions[number], seats, width, outlook.named, outlook.marked)
+    else:
+        lines = [said("No lesson of this class has a question yet.", "dim")]
+    return Page(room.headline(standings), lines, number, len(questions))
+
+
+def _room(
+    gathered: Gathered, standings: list[room.Standing], paper: Paper | None, width: int, named: bool
+) -> list[Line]:
+    lines = [*room.step_lines(standings, paper, width), []] if paper else []
+    lines += room.seat_lines(standings, paper.lesson.title if paper else "", width, named)
+    if not all(one.listed for one in standings) and named:
+        lines += [[], said("? is not on the roster", "dim")]
+    if owners := sorted({str(owner) for owner, _ in gathered.problems}):
+        whose = f", from {one_line(', '.join(owners))}" if named else ""
+        lines += [[], said(f"Files that could not be used: {len(gathered.problems)}{whose}", "warning")]
+    return lines
+
+
+def _experiment(gathered: Gathered, paper: Paper | None, step: int, width: int) -> list[Line]:
+    for one in filter(None, [paper, *gathered.papers]):
+        if (index := experiment_step(one.lesson, step if one is paper else 0)) is not None:
+            return experiment_lines(pooled(one, gathered.seats, index), width)
+    return [said("This needs a lesson with a personal seed, such as lesson 6.", "dim")]

@@ -1,0 +1,44 @@
+"""The board's third page: the degrees that AIC and BIC chose across the class, beside their odds."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from polyselect.core.selection.registry import CRITERIA
+from polyselect.lab.classroom.pooling import Pool
+from polyselect.present.text.numbers import percent
+from polyselect.present.text.spans import Line, said, sized
+
+_REACH = 3  # degrees on each side of the true one; the last row holds all beyond
+
+
+def experiment_lines(pool: Pool, width: int) -> list[Line]:
+    recipe = pool.scene.require_recipe("the experiment")
+    truth = "a truth each" if pool.true_degree is None else f"true degree {pool.true_degree}"
+    about = f"   {truth}, noise {recipe.noise:g}, n {recipe.n}, {pool.scene.search_in_use}"
+    each = min(70, width // len(pool.chosen))
+    columns = [_histogram(pool, key, each - 2) for key in pool.chosen]
+    return [
+        [(f"{pool.size} students, a seed each", "title"), (about, "dim")],
+        [("█", "series0"), (" the class   ", "text"), ("░", "dim"), (f" the odds ({pool.method})", "text")],
+        [],
+        *([span for line in row for span in sized(line, each)] for row in zip_longest(*columns, fillvalue=[])),
+    ]
+
+
+def _histogram(pool: Pool, key: str, width: int) -> list[Line]:
+    lowest = -min(_REACH, _REACH if pool.true_degree is None else pool.true_degree)
+    lines, room = [said(f"{CRITERIA[key].name} chose", "title")], width - 18
+    for excess in range(lowest, _REACH + 1):
+        count = sum(n for at, n in pool.chosen[key].items() if max(lowest, min(at, _REACH)) == excess)
+        chance = sum(p for at, p in pool.expected[key].items() if max(lowest, min(at, _REACH)) == excess)
+        share, role = count / max(1, pool.size), "series0" if excess else "better"
+        name = f"{excess:+}" if pool.true_degree is None else str(pool.true_degree + excess)
+        label = {0: "true " if pool.true_degree is None else f"true {name} ", _REACH: f"{name}+"}.get(
+            excess, f"{name} "
+        )
+        bar = "█" * round(share * room)
+        lines.append([(f"{label:>7} ", "text" if excess else "better"), (bar, role), (f" {count}", "title")])
+        lines[-1].append((f" {percent(share)}" if count else "", "text"))
+        lines.append(said(f"{'':8}{'░' * round(chance * room)} {percent(chance)}", "dim"))
+    return lines

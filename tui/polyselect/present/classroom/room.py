@@ -1,0 +1,110 @@
+"""The board's first page: who is where, for how long, and who wants help."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from polyselect.lab.classroom.marking import Paper
+from polyselect.lab.classroom.seats import Presence, Seat
+from polyselect.present.text.spans import Line, one_line, said, sized
+
+HELP, WORKING, HANDED_IN, AWAY, ABSENT = _STATES = ("help", "working", "handed in", "away", "not joined")
+_MARKS = {HELP: ("!", "error"), WORKING: (" ", "text"), HANDED_IN: ("✓", "better"), AWAY: ("-", "dim")}
+_CELL = 26  # columns, at least
+_STUCK = 5 * 60  # seconds on one step
+
+
+class Standing(NamedTuple):
+    name: str
+    state: str
+    lesson: str
+    step: int | None  # from 1
+    steps: int
+    seconds: float  # on the step, or waiting for help
+    listed: bool
+
+
+def standing(seat: Seat, paper: Paper | None, now: float) -> Standing:
+    latest = seat.latest
+    here = (latest and latest.parcel.presence) or Presence()
+    handed_in = paper is not None and any(script.handed_in for script in paper.scripts(seat))
+    if latest and latest.online and here.help_since:
+        state = HELP
+    elif handed_in:
+        state = HANDED_IN
+    elif latest:
+        state = WORKING if latest.online else AWAY
+    else:
+        state = AWAY if seat.received else ABSENT
+    seconds = max(0.0, now - (here.help_since if state == HELP else here.since or now))
+    step = here.step + 1 if here.lesson else None
+    return Standing(seat.student.name, state, here.lesson, step, here.steps, seconds, seat.listed)
+
+
+def busiest(seats: Sequence[Seat], papers: Sequence[Paper]) -> tuple[Paper, int] | None:
+    """The paper that most students are on, and its step with the most."""
+    places = [one.parcel.presence for seat in seats if (one := seat.latest) and one.parcel.presence]
+    if not papers:
+        return None
+    lessons = Counter(place.lesson for place in places)
+    paper = max(papers, key=lambda paper: lessons[paper.lesson.title])
+    steps = Counter(place.step for place in places if place.lesson == paper.lesson.title)
+    return paper, min(max(steps, key=lambda step: (steps[step], -step), default=0), len(paper.lesson.steps) - 1)
+
+
+def headline(standings: Sequence[Standing]) -> Line:
+    counts = Counter(one.state for one in standings)
+    line = said(f"{len(standings)} students")
+    words = {HELP: "want help" if counts[HELP] > 1 else "wants help"}
+    for state in _STATES:
+        if counts[state]:
+            mark, role = _MARKS.get(state, ("", "dim"))
+            line += said(f"   {mark} {counts[state]} {words.get(state, state)}".replace("    ", "  "), role)
+    return line
+
+
+def step_lines(standings: Sequence[Standing], paper: Paper, width: int) -> list[Line]:
+    """How many are on each step of the lesson."""
+    title, count = paper.lesson.title, len(paper.lesson.steps)
+    on = Counter(one.step for one in standings if one.lesson == title and one.state in (HELP, WORKING))
+    each = max(3, min(9, (width - 11) // count))
+    numbers = [(str(step).rjust(each), "dim") for step in range(1, count + 1)]
+    counts = [(str(on[step] or "·").rjust(each), "title" if on[step] else "dim") for step in range(1, count + 1)]
+    return [said(one_line(title), "title"), [("step    ", "dim"), *numbers], [("students", "dim"), *counts]]
+
+
+def seat_lines(standings: Sequence[Standing], title: str, width: int, named: bool) -> list[Line]:
+    """Those who want help come first, the longest waiting at the head. Without names, their order tells nothing."""
+
+    def place(one: Standing) -> tuple[object, ...]:
+        waited = -one.seconds if one.state == HELP or not named else 0
+        return _STATES.index(one.state), waited, one.name.casefold() if named else ""
+
+    across = max(1, min(width // _CELL, math.ceil(len(standings) / 10)))
+    cells = [_cell(one, title, min(44, width // across), named) for one in sorted(standings, key=place)]
+    return [[span for cell in cells[start : start + across] for span in cell] for start in range(0, len(cells), across)]
+
+
+def _cell(one: Standing, title: str, width: int, named: bool) -> Line:
+    mark, role = _MARKS.get(one.state, (" ", "dim"))
+    where = ""
+    if one.state in (HELP, WORKING, AWAY):
+        where = f"{one.step}/{one.steps}" if one.lesson == title else "other"
+    if where and one.step is None:
+        where = "lab"
+    waited = _duration(one.seconds) if one.state in (HELP, WORKING) else ""
+    name = one_line(one.name) + ("" if one.listed else "?") if named else "student"
+    return [
+        *sized(said(f"{mark} {name}", role), width - 13),
+        (where[:5].rjust(6), role),
+        (waited.rjust(5) + "  ", "warning" if one.seconds > _STUCK else "dim"),
+    ]
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 60:
+        return "<1m"
+    return f"{seconds // 60:.0f}m" if seconds < 6000 else f"{min(99, seconds // 3600):.0f}h"
