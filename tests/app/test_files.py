@@ -142,7 +142,7 @@ async def test_results_on_measured_data(launch):
 async def test_exports(launch):
     async with launch() as user:
         await user.press("a enter")
-        for index in range(7):
+        for index in range(8):
             await user.press(f"X {'down ' * index} enter enter")
         await user.press("X enter enter")
         await user.sees("Are you sure?")

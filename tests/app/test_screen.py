@@ -114,7 +114,7 @@ async def test_the_rest_of_the_unit_appears_only_when_asked_for(launch):
 async def test_a_dropped_sample_can_be_taken_back(launch):
     async with launch(lab=Lab.of(ps.load("cars"), "cars")) as user:
         await user.press("D")
-        assert (user.lab.fit().n, "dropped" in user.screen, user.lab.saved) == (49, True, False)
+        assert (user.lab.fit().n, "left out" in user.screen, user.lab.saved) == (49, True, False)
         await user.press("D v")
         assert (user.lab.fit().n, user.lab.validated(user.lab.fit()).data.n) == (50, 17)
 

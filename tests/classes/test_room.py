@@ -149,6 +149,9 @@ def test_what_the_class_commands_refuse(cli):
     assert "is not a class" in cli.refusal("class", "open", "./mine")
     opened(cli)
     assert profile.recall().membership.student == ""
+    Path("roster.txt").write_text("Student A")
+    opened(cli, "--roster", "roster.txt")
+    assert "not on the class list" in cli.refusal("join", "stats", "--name", "Studnet A")
     assert "--name" in cli.refusal("join", "stats")
     cli.text("class", "close")
     assert "closed" in cli.refusal("join", "stats", "--name", "A")

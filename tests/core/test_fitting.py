@@ -3,8 +3,10 @@ import json
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import polyselect as ps
+from polyselect.core.numerics.distributions import f_tail
 from tests.references import DATA, PARABOLA, PUBLIC, columns, needs_public_data
 
 NIST = ["Norris", "Pontius", "Filip", "Wampler1", "Wampler2", "Wampler3", "Wampler4", "Wampler5"]
@@ -107,3 +109,9 @@ def test_solutions_are_counted_and_extrapolation_is_named():
 def test_a_slope_that_may_be_zero_does_not_bound_x():
     (solution,) = ps.fit(ps.Data(range(6), [1, 3, 0, 2, 1, 2.5]), 1).solve(1.6)
     assert solution.interval == (None, None)
+
+
+@pytest.mark.parametrize("freedom", [(10_001, 10_001), (20_000, 900_000), (900_000, 20_000)])
+def test_the_f_tail_for_vast_freedom(freedom):
+    tails = np.array([0.9, 0.3, 1e-3, 1e-8])
+    assert f_tail(stats.f.isf(tails, *freedom), *freedom) == pytest.approx(tails, rel=2e-3)

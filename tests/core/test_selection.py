@@ -121,12 +121,12 @@ def test_order_units_and_origin_never_change_the_degree(seed):
     [
         (([1, 2], [1]), "x has 2 values but y has 1"),
         (([], []), "at least one"),
-        (([1, np.nan], [1, 2]), "value 2 is nan"),
-        (([1, 2], [1, 1e200]), "value 2 is 1e.200"),
+        (([1, np.inf], [1, 2]), "row 2 it is inf"),
+        (([1, 2], [1, 1e200]), "row 2 it is 1e.200"),
         (([1, 2], [1e-200, 2e-200]), "change its units"),
-        ((["a"], [1]), "real numbers"),
+        ((["a"], [1]), "must be a number"),
         (([1j], [1]), "real numbers"),
-        ((np.ma.masked_equal([1, -999], -999), [1, 2]), "value 2 is nan"),
+        ((np.ma.masked_equal([1, -999], -999), [np.nan, 2]), "no row has all"),
     ],
 )
 def test_bad_data_is_named(arguments, cause):

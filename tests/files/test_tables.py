@@ -41,6 +41,9 @@ SAME_TABLE = {
     "full-width digits in a fence": "```\nx,y\n１,－４．２５\n2.5,1200.5\n3,6\n```\n",
     "sigma first": "sigma,a,b\n1,1,-4.25\n1,2.5,1200.5\n1,3,6\n",
     "numbers as names": "conc,260\n1,-4.25\n2.5,1200.5\n3,6\n",
+    "settings and a marker": "TITLE,x\nNPOINTS,3\nXYDATA\n1,-4.25\n2.5,1200.5\n3,6\nEND\n",
+    "a repeated header and a total": "x,y\n1,-4.25\nx,y\n2.5,1200.5\n3,6\nTotal,1202.25\n",
+    "units in the cells": "a,b\n1 s,-4.25 kg\n2.5 s,1200.5 kg\n3 s,6 kg\n",
     "excel hint": "sep=;\nx;y\n1;-4.25\n2.5;1200.5\n3;6\n",
 }
 
@@ -80,13 +83,12 @@ def test_the_note_says_what_was_used():
         ("x\n1\n2\n", "no row with two numbers"),
         ("x,y\n1,2\n2,oops\n3,4\n", r"line 3, column 2 \('y'\): 'oops' is not a number"),
         ("x,y\n1,oops\n2,3\n3,4\n", "line 2, column 2"),
-        ("1,oops\n2,3\n3,4\n", "line 1, column 2.*--skip 1"),
-        ("x,y\n1,2\n2,3\nTotal,5\n", "line 4, column 1"),
-        ("x,y\n1,2\nx,y\n3,4\n", "line 3, column 1"),
+        ("1,oops\n2,3\n3,4\n", "line 1, column 2.*--missing=oops"),
+        ("x,y\n1,2\n2,3\n3O,5\n", "line 4, column 1"),
+        ("x,y\n1,2\n2,3\n3,4\npause\n4,4\n", "line 5, column 1"),
         ("x,y\n1,2\n2,inf\n", "line 3, column 2"),
         ("x,y\n1,2\n2,1e999\n", "line 3, column 2"),
         ("x,y\n1,2\n2,1_0\n", "line 3, column 2"),
-        ("a,b,c\n1,2 kg,3\n2,3 kg,4\n", "line 2, column 2"),
         ("x,y\n1,5,2,5\n2,5,3,5\n", "decimal"),
         ("x,y\n1,2\n2,3\n3,1,200\n", "line 4: 3 cells"),
         ("a b c\n1 2 3\n2 4\n3 4 5\n", "line 3: 2 cells"),
@@ -96,10 +98,9 @@ def test_the_note_says_what_was_used():
         ("x,y\n20240130,1\n20240131,2\n20240201,2\n", "--dates ymd or --dates none"),
         ("x,y\n2024-01-30,1\n2024-02-30,2\n2024-03-01,2\n", "line 3.*not a date"),
         (",v\n0,5\n1,7\n", "--x 1"),
-        (",a,b\n0.1,1,5\n0.2,2,3\n", "use --x 1 if it is x, or else --x 2"),
+        (",a,b\n0.1,1,5\n0.2,2,3\n", r"may be x \(--x 1\)"),
         ('x,y,who\n1,2,AB\n2,4,"\n3,6,"\n4,8,C\n', "line 3: a quotation mark"),
         ("c,signal,temp\n0,n.d.,20\n1,n.d.,20\n2,n.d.,21\n3,2.1,20\n4,4.1,20\n", "line 2, column 2"),
-        ("TITLE,x\nNPOINTS,2\nXYDATA\n400,0.1\n410,0.2\n", "use --skip 3"),
         ("t,v\n23:58:00,1\n23:59:00,2\n00:00:00,3\n", "pass midnight"),
         ("d,v\n15/06/65,1\n15/06/69,2\n15/06/71,3\n", "line 2.*four digits"),
         ('x,y,note\n1,2,"open\n2,3,a\n3,4,b\n', "quotation mark"),
@@ -136,7 +137,7 @@ def test_dates_as_x(first, second, clock, expected):
 
 def test_whatever_is_passed_over_or_assumed_is_in_the_note():
     assert load('id,t,gone,v\n#1,1,,2\nb,"1,250",,4.5\nc,3,,6\n').labels.note.endswith(
-        "Skipped 1 comment line. Read '1,250' as 1250. Not used: 'id' (text), 'gone' (empty)."
+        "Read '1,250' as 1250. Skipped 1 comment line. Not used: 'id' (text), 'gone' (empty)."
     )
 
 
@@ -220,7 +221,7 @@ def test_oversized_and_broken_workbooks_are_refused():
     with pytest.raises(ps.InputError, match="spans over 12,000,000 cells"):
         ps.load("book.xlsx")
     Path("cut.xlsx").write_bytes(Path("book.xlsx").read_bytes()[:999])
-    with pytest.raises(ps.InputError, match="cannot be read as an xlsx"):
+    with pytest.raises(ps.InputError, match="cannot be read as a workbook"):
         ps.load("cut.xlsx")
     with (
         zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb,

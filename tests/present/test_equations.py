@@ -24,7 +24,7 @@ def in_python(code, x):
 
 
 def in_text(text, x):
-    scope = {"x": x}
+    scope = {"x": x, "ln": np.log, "exp": np.exp}
     for line in reversed(text.replace("^", "**").replace("where ", "").splitlines()):
         exec(line, scope)
     return scope["y"]
@@ -39,7 +39,7 @@ def in_latex(latex, x):
 def in_spreadsheet(formula, x):
     """Spreadsheets keep 15 digits of each number."""
     cut = re.sub(r"(?<![A\d])\d[\d.]*(E[+-]\d+)?", lambda match: f"{float(match[0]):.15g}", formula)
-    return eval(cut[1:].replace("^", "**"), {"A2": x})
+    return eval(cut[1:].replace("^", "**"), {"A2": x, "LN": np.log, "EXP": np.exp})
 
 
 def in_program(command, script):
@@ -48,6 +48,15 @@ def in_program(command, script):
         return np.array(subprocess.run([*command, "script"], capture_output=True, text=True).stdout.split(), float)
 
     return pytest.param(evaluate, marks=pytest.mark.skipif(not shutil.which(command[0]), reason=f"no {command[0]}"))
+
+
+def in_c(code, x):
+    if not shutil.which("cc"):
+        pytest.skip("no C compiler")
+    calls = "".join(f'printf("%.17g ", f({value!r}));' for value in x.tolist())
+    Path("f.c").write_text(f"#include <stdio.h>\n{code}\nint main(void) {{ {calls} }}\n")
+    subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "f.c", "-lm"], check=True)
+    return np.array(subprocess.run(["./a.out"], capture_output=True, text=True).stdout.split(), float)
 
 
 def reproduces(language, evaluate):
@@ -64,7 +73,7 @@ def reproduces(language, evaluate):
 
 @pytest.mark.parametrize(
     ("language", "evaluate"),
-    [("python", in_python), ("text", in_text), ("latex", in_latex), ("spreadsheet", in_spreadsheet)],
+    [("python", in_python), ("text", in_text), ("latex", in_latex), ("spreadsheet", in_spreadsheet), ("c", in_c)],
 )
 def test_formulas(language, evaluate):
     reproduces(language, evaluate)
@@ -78,6 +87,13 @@ def test_r(evaluate):
 @pytest.mark.parametrize("evaluate", [in_program(["octave-cli", "-q"], "{code}\nprintf('%.17g ', f([{x}]))")])
 def test_matlab(evaluate):
     reproduces("matlab", evaluate)
+
+
+@pytest.mark.parametrize(("language", "evaluate"), [("python", in_python), ("c", in_c)])
+def test_the_highest_degrees_still_run(language, evaluate):
+    data = ps.generate("0,0 1,1", n=2000)
+    for fit in (ps.fit(data, 500), ps.fit(data, 300, ridge=1e6), ps.fit(ps.Data(data.x, data.x), 250)):
+        assert evaluate(ps.equation(fit, language), data.x[::100]) == pytest.approx(fit(data.x[::100]), abs=1e-8)
 
 
 def test_plain_powers_where_they_are_enough():

@@ -1,7 +1,6 @@
 """Known data must land where the axes say. Places are read from the picture, and expected from numpy."""
 
 import re
-from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -67,13 +66,11 @@ def test_the_fit_runs_through_its_cells():
 class Drawing:
     def __init__(self, text):
         self.root = ElementTree.fromstring(text)
-        across, down = [], []
-        parts = list(self.root[0])
-        for rule, label in pairwise(parts):
-            if match := re.fullmatch(r"M0 (\S+)H\d+", rule.get("d", "")):
-                down.append((float(label.text), float(match[1])))
-            elif match := re.fullmatch(r"M(\S+) 0V\d+", rule.get("d", "")):
-                across.append((float(label.text), float(match[1])))
+        axes, labels = self.root.find(".//path[@class='axes']").get("d"), self.root[0].iter("text")
+        down, across = (
+            [(float(next(labels).text), float(place)) for place in re.findall(pattern, axes)]
+            for pattern in (r"M0 ([\d.]+)h", r"M([\d.]+) \d+v")
+        )
         self.across, self.down = scale(across), scale(down)
 
     def places(self, kind):

@@ -16,37 +16,39 @@ if TYPE_CHECKING:
     from polyselect.api.choosing import select as select
     from polyselect.api.describing import describe as describe
     from polyselect.api.describing import report as report
+    from polyselect.api.estimator import PolynomialRegressor as PolynomialRegressor
     from polyselect.api.fitting import fit as fit
+    from polyselect.api.loading import load as load
     from polyselect.api.simulating import generate as generate
+    from polyselect.api.simulating import learning_curve as learning_curve
+    from polyselect.api.simulating import odds as odds
+    from polyselect.api.simulating import repeats as repeats
     from polyselect.api.simulating import study as study
     from polyselect.core.checks import InputError as InputError
     from polyselect.core.data.samples import Data as Data
-    from polyselect.core.simulation.learning import learning_curve as learning_curve
-    from polyselect.core.simulation.odds import odds as odds
-    from polyselect.core.simulation.repeats import repeats as repeats
     from polyselect.files.exports import save as save
-    from polyselect.files.sources import load as load
     from polyselect.present.text.equations import equation as equation
 
 # Names load on first use: the commands choose the BLAS thread count before numpy is imported.
 _HOMES = {
     "Data": "core.data.samples",
     "InputError": "core.checks",
+    "PolynomialRegressor": "api.estimator",
     "compare": "api.choosing",
     "describe": "api.describing",
     "equation": "present.text.equations",
     "fit": "api.fitting",
     "generate": "api.simulating",
-    "learning_curve": "core.simulation.learning",
-    "load": "files.sources",
-    "odds": "core.simulation.odds",
-    "repeats": "core.simulation.repeats",
+    "learning_curve": "api.simulating",
+    "load": "api.loading",
+    "odds": "api.simulating",
+    "repeats": "api.simulating",
     "report": "api.describing",
     "save": "files.exports",
     "select": "api.choosing",
     "study": "api.simulating",
 }
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "PolynomialRegressor"]  # or importing * would need scikit-learn
 
 
 def __getattr__(name: str) -> object:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from polyselect.core.data.samples import Data
+from polyselect.api.showing import as_html
+from polyselect.core.data.samples import Data, require_data
 from polyselect.core.data.splitting import Splitting
 from polyselect.core.selection import choosing, comparison
+from polyselect.core.selection.fitting import ChosenFit
+from polyselect.present.plot.chart import Chart
 from polyselect.present.text import trace, verdict
 from polyselect.present.text.findings import Told, told
+from polyselect.present.text.score_table import comparison_lines
 from polyselect.present.text.spans import as_text
 
 
@@ -15,6 +19,12 @@ class Selection(choosing.Selection):
 
     def __str__(self) -> str:
         return as_text(trace.trace_lines(self))
+
+    def _repr_html_(self) -> str:
+        return as_html(
+            _charts(self, Comparison(self, {self.criterion: self}, None)),
+            "\n".join([str(self), self.clarity, *self.notes]),
+        )
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -36,6 +46,19 @@ class Comparison(comparison.Comparison):
     def clarity(self) -> str:
         return verdict.clarity(self.recommended)
 
+    def __str__(self) -> str:
+        return as_text(comparison_lines(self))
+
+    def _repr_html_(self) -> str:
+        return as_html(_charts(self.recommended, self), str(self))
+
+
+def _charts(selection: choosing.Selection, compared: Comparison) -> list[Chart]:
+    from polyselect.present.views.fit import fit_chart, lab_showing
+    from polyselect.present.views.scores import scores_chart
+
+    return [fit_chart(lab_showing(ChosenFit(selection.data, selection))), scores_chart(compared)]
+
 
 def select(
     data: Data,
@@ -47,9 +70,17 @@ def select(
     folds: int = Splitting.folds,
     seed: int = Splitting.seed,
 ) -> Selection:
-    """Choose a degree: for measured data by the advice, and for generated data as the classic lab does."""
+    """Choose a degree: for measured data by the advice, and for generated data as the classic lab does.
+
+    >>> ps.select(ps.load("cars"), "aic").degree
+    2
+    """
     return Selection(
-        **vars(choosing.select(data.assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree))
+        **vars(
+            choosing.select(
+                require_data(data).assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree
+            )
+        )
     )
 
 
@@ -63,7 +94,13 @@ def compare(
     folds: int = Splitting.folds,
     seed: int = Splitting.seed,
 ) -> Comparison:
-    """Select by every criterion. The recommended degree is the answer of `criterion`, or of the default one."""
-    found = comparison.compare(data.assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree)
+    """Select by every criterion. The recommended degree is the answer of `criterion`, or of the default one.
+
+    >>> ps.compare(ps.load("cars")).selections["bic"].degree
+    1
+    """
+    found = comparison.compare(
+        require_data(data).assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree
+    )
     selections: dict[str, choosing.Selection] = {key: Selection(**vars(one)) for key, one in found.selections.items()}
     return Comparison(selections[found.recommended.criterion], selections, found.lack_of_fit)

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 
+from polyselect.lab.state import Lab
 from polyselect.lab.window import Window
 from polyselect.present.plot.chart import Chart
 from polyselect.present.plot.grid import Grid
+from polyselect.present.text.numbers import resolved, short, x_text
+from polyselect.present.text.spans import Line
 from polyselect.present.views.view import Room
 
 
 @lru_cache(maxsize=2)
-def placement(window: Window, room: Room) -> tuple[Grid, int]:
+def placement(window: Window, log: str, room: Room) -> tuple[Grid, int]:
     """The plot's grid, and the columns to its left."""
-    grid, margin, _ = Chart(window, ()).placed(room.width, room.height)
+    grid, margin, _ = Chart(window, (), log=log).placed(room.width, room.height)
     return grid, margin
 
 
@@ -31,3 +35,13 @@ class Cursor:
         column, row = grid.clamped(*cell)
         self.in_use = True
         self._across, self._down = column / (grid.columns - 1), row / (grid.rows - 1)
+
+
+def place_line(lab: Lab, x: float, y: float) -> Line:
+    """A place on the plot, in the data's own units."""
+    window, texts = lab.window, {}
+    for axis, value, span in (("x", x, window.right - window.left), ("y", y, window.top - window.bottom)):
+        texts[axis] = short(math.exp(min(value, 700)), 4) if axis in lab.preparation.log else resolved(value, span)
+    if lab.samples and (lab.samples.labels.clock or lab.samples.labels.timed) and "x" not in lab.preparation.log:
+        texts["x"] = x_text(x, lab.samples)
+    return [("x ", "dim"), (texts["x"], "text"), ("  y ", "dim"), (texts["y"], "text")]

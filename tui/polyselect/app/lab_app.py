@@ -16,6 +16,7 @@ from polyselect.app.actions import classroom, opening, teaching
 from polyselect.app.commands import Command, Terminal, commands
 from polyselect.app.jobs import PATIENCE
 from polyselect.app.lab_screen import LabScreen
+from polyselect.app.session import Action
 from polyselect.app.terminal_app import TerminalApp
 from polyselect.app.themes import palette_of
 from polyselect.app.typeahead import TypeAhead
@@ -26,11 +27,15 @@ from polyselect.lab.state import Lab
 
 class LabApp(TerminalApp):
     def __init__(
-        self, lab: Lab | None = None, lesson: Lesson | None = None, ascii_only: bool = False, joining: bool = False
+        self,
+        lab: Lab | None = None,
+        lesson: Lesson | None = None,
+        ascii_only: bool = False,
+        first_action: Action | None = None,
     ) -> None:
         """`lab` is opened over the resumed work."""
         super().__init__(ascii_only, lambda: self.session.finish_writing())
-        self._first_lab, self._first_lesson, self._joining = lab, lesson, joining
+        self._first_lab, self._first_lesson, self._first_action = lab, lesson, first_action
         self.main = LabScreen(self, ascii_only)
         self.session = self.main.session
         self.type_ahead = TypeAhead(self, lambda: self.session.tasks.at_rest)
@@ -49,14 +54,14 @@ class LabApp(TerminalApp):
     def on_mount(self) -> None:
         session, lab, lesson = self.session, self._first_lab, self._first_lesson
         self._first_lab = None  # or its data would live as long as the app
-        opening.resume(session, greet=not (lab or lesson or self._joining))
+        opening.resume(session, greet=not (lab or lesson or self._first_action))
         with opening.logged(session, "It was left as it is."):
             self.theme = "light" if preferences.recall().get("light") else "dark"
         self.main.repaint(palette_of(self))
         with opening.logged(session, "The lab goes on without the class."):
             classroom.connect(session)
-        if self._joining:
-            session.perform(classroom.greet)
+        if self._first_action:
+            session.perform(self._first_action)
         if lab:
             opening.open_lab(session, lab)
         if lesson:

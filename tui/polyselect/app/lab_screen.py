@@ -16,7 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from polyselect.app.actions import explaining, settings, steering
-from polyselect.app.cursor import placement
+from polyselect.app.cursor import place_line, placement
 from polyselect.app.field_visit import Allowed, FieldVisit
 from polyselect.app.fields import FIELDS, editable
 from polyselect.app.footer import FIELD_HINTS, LOG_HINTS, footer_lines
@@ -34,7 +34,6 @@ from polyselect.app.widgets.header import Header
 from polyselect.app.widgets.inspector import Inspector
 from polyselect.app.widgets.log_panel import LogPanel
 from polyselect.app.widgets.panel import Panel
-from polyselect.present.text.numbers import resolved, x_text
 from polyselect.present.text.spans import Line, as_text, said, wrapped
 from polyselect.present.views.registry import view_of
 
@@ -252,21 +251,10 @@ class LabScreen(Screen[None], inherit_bindings=False):
             and self.focused is self.canvas
             and (self.session.cursor.in_use or (lab.points and not self.session.borrowed))
         ):
-            grid, margin = placement(lab.window, painting.room)
+            grid, margin = placement(lab.window, lab.preparation.log, painting.room)
             column, row = self.session.cursor.cell(grid)
             pointer = Pointer(margin + column, row, "chosen" if carried else "cursor")
-            x, y = carried or grid.coordinates(column, row)
-            x_shown = (
-                x_text(x, lab.samples)
-                if lab.samples and lab.samples.labels.clock
-                else resolved(x, lab.window.right - lab.window.left)
-            )
-            status = [
-                ("x ", "dim"),
-                (x_shown, "text"),
-                ("  y ", "dim"),
-                (resolved(y, lab.window.top - lab.window.bottom), "text"),
-            ]
+            status = place_line(lab, *(carried or grid.coordinates(column, row)))
         if picture.status:
             status = said(picture.status, "dim")
         if progress is not None and not (painting.finished or picture.unfinished):

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from polyselect.core.checks import InputError
+from polyselect.core.checks import InputError, printable
 from polyselect.core.progress import watched
 from polyselect.present.text.ascii import needs_ascii, to_ascii
-from polyselect.present.text.spans import Line, as_text, printable
+from polyselect.present.text.spans import Line, as_text
 
 
 def tell(message: str) -> None:

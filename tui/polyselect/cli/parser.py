@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from dataclasses import fields
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from polyselect.core.checks import InputError
+from polyselect.core.checks import InputError, shown
 from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.spacings import SPACINGS
 from polyselect.core.selection.searches import SEARCHES
 
-_DATA = "a table (CSV, TSV, text, xlsx), a data set file, - for standard input, a saved name, or an example"
+_DATA = "a table (CSV, text, gz, xlsx, xls, ods), a data set file, - for standard input, a saved name, or an example"
 _READING = {
     "x": ("COLUMN", "the column of x, by name or number (default: the first of numbers or dates)"),
     "y": ("COLUMN", "the column of y (default: the next of numbers)"),
@@ -22,11 +22,28 @@ _READING = {
     "weights": ("COLUMN|1/x|1/x2", "relative weights"),
     "sheet": ("NAME", "the sheet of a workbook"),
     "skip": ("N", "ignore the first N lines"),
+    "stop": ("N", "ignore the lines after line N"),
+    "missing": ("TEXT", "what else stands for a missing value, such as n.d. or -99; repeatable"),
     "encoding": ("NAME", "the text encoding, if not UTF-8, UTF-16 or Windows-1252"),
     "delimiter": ("MARK", "comma, semicolon, tab, space, pipe or one character"),
     "decimal": ("point|comma", "how to read a number such as 1,234"),
     "dates": ("dmy|mdy|ymd|none", "how to read a date such as 01/02/2024"),
 }
+
+
+_JOINED_BY = {"exclude": ",", "move": " ", "missing": "|"}
+
+
+class _Once(Action):
+    """A second value must not silently take the place of the first."""
+
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, value: Any, option: str | None = None) -> None:
+        first = getattr(namespace, self.dest)
+        if first not in (self.default, value) and self.dest not in _JOINED_BY:
+            parser.error(f"{option} was given twice, as {shown(first)} and {shown(value)}: run once for each")
+        setattr(
+            namespace, self.dest, value if first in (self.default, value) else first + _JOINED_BY[self.dest] + value
+        )
 
 
 class Parser(ArgumentParser):
@@ -53,13 +70,15 @@ class Parser(ArgumentParser):
     def reading(self) -> None:
         group = self.add_argument_group("reading DATA")
         for name, (metavar, help) in _READING.items():
-            group.add_argument(f"--{name}", metavar=metavar, help=help)
+            group.add_argument(f"--{name}", metavar=metavar, help=help, action=_Once)
         for step in fields(Preparation):
             option, help = "--" + step.name.replace("_", "-"), step.metadata["help"]
             if step.default is False:
                 group.add_argument(option, action="store_true", help=help)
             else:
-                group.add_argument(option, metavar=step.metadata["metavar"], default=step.default, help=help)
+                group.add_argument(
+                    option, metavar=step.metadata["metavar"], default=step.default, help=help, action=_Once
+                )
 
     def output(self, metavar: str, help: str, required: bool = False) -> None:
         self.add_argument("-o", "--output", metavar=metavar, help=help, required=required)
@@ -98,7 +117,7 @@ def _with_negative_values(words: Sequence[str]) -> list[str]:
         if (
             joined
             and re.fullmatch(r"--[a-z-]+", joined[-1])
-            and (re.match(r"-\.?[0-9]", word) or (joined[-1] == "--truth" and word[:2] != "--"))
+            and (re.match(r"-\.?[0-9]", word) or (joined[-1] in ("--truth", "--missing") and word[:2] != "--"))
         ):
             joined[-1] += f"={word}"
         else:

@@ -16,7 +16,19 @@ SMALLEST = 1e-100
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and is meant for the user."""
+    """Bad input. The message names the cause and is meant for the user.
+
+    >>> issubclass(ps.InputError, ValueError)
+    True
+    """
+
+
+# Control characters could drive the terminal; direction overrides could reorder the figures beside a name.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("?", text)
 
 
 def shown(value: object) -> str:
@@ -59,6 +71,15 @@ def noise_level(value: Any) -> float:
     if number and not SMALLEST <= number <= LARGEST:
         raise InputError(f"noise must be 0 or from {SMALLEST:g} to {LARGEST:g}, not {shown(value)}")
     return number + 0.0
+
+
+def confidence_level(value: Any) -> float:
+    """From 0.9, 90 or 90%."""
+    number = as_float(str(value).removesuffix("%"))
+    level = number / 100 if number >= 50 or str(value).endswith("%") else number
+    if not 0 < level < 1:
+        raise InputError(f"the level must be between 0 and 1, such as 0.95, not {shown(value)}")
+    return level
 
 
 def sample_size(value: Any) -> int:

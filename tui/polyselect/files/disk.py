@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from polyselect.core.checks import InputError
 
 MAX_BYTES = 1_000_000_000
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]  # gives the bytes from their start, each time
 PRIVATE, PUBLIC = 0o600, 0o644
 
 
@@ -60,6 +62,21 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         if path.stat().st_size > limit:
             raise InputError(f"{path} is over the limit of {limit // 10**6:,} MB")
         return path.read_bytes()
+
+
+def encoding_of(raw: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1252. The start of a file is enough, up to the end of a line."""
+    from ftfy import guess_bytes
+
+    try:
+        return guess_bytes(raw + bytes(len(raw) % 2))[1]  # whole pairs of bytes, for UTF-16
+    except UnicodeError:
+        raise InputError("the text starts as UTF-16, but is damaged") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    raw = read_bytes(path, limit)
+    return raw.decode(encoding_of(raw), "replace").removeprefix("\ufeff")
 
 
 def write(path: Path, content: str | bytes | Iterable[bytes], *, mode: int | None = None) -> None:

@@ -21,7 +21,6 @@ from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.selection.searches import SEARCHES
 from polyselect.files import disk
 from polyselect.files.lesson_scenes import Number, Scene, scene_after
-from polyselect.files.tables.text import decode
 from polyselect.lab.lesson import DEEDS, FACTS, Between, Lesson, LessonStep, revealed
 from polyselect.lab.questions import CHOICE, DEGREE, KINDS, SUPPORTED, TEXT, Question
 from polyselect.lab.sheets import MAX_STEPS
@@ -112,7 +111,7 @@ def lesson_from(
 
 
 def _text_of(path: Path) -> str:
-    return decode(disk.read_bytes(path, 10**6), path.name, None).removeprefix("\ufeff")
+    return disk.read_text(path, 10**6)
 
 
 def _parsed(text: str, name: str) -> dict[str, Any]:
@@ -168,7 +167,7 @@ def _step(step: _Step, before: LessonStep, folder: Path, views: Collection[str])
         deeds,
         rest.same_data or bool(question and question.computed),
         rest.hold,
-        "" if step.done is None else _text("done", step.done),
+        "" if step.done is None or step.marked_later else _text("done", step.done),
         "" if step.hint is None else _text("hint", step.hint),
         question,
         personal,
@@ -190,7 +189,7 @@ def _question(step: _Step) -> Question | None:
         answer = str(answer)
     elif answer is not None and not math.isnan(checks.as_float(answer)):
         answer = checks.real("answer", answer)
-    if kind == DEGREE and answer is None and not step.marked_later:
+    if kind == DEGREE and answer is None:
         answer = SUPPORTED
     within = None if step.within is None else abs(checks.real("within", step.within))
     return Question(kind, choices, answer, within, step.reason, step.marked_later)

@@ -85,7 +85,7 @@ class Question(NamedTuple):
 
 def written(typed: str) -> str:
     if sum(character.isalnum() for character in typed) < _FEWEST_LETTERS:
-        raise InputError("write a sentence or two")
+        raise InputError(f"write a sentence or two: at least {_FEWEST_LETTERS} letters")
     if len(typed) > MAX_ANSWER:
         raise InputError(f"that is {len(typed):,} characters, and the limit is {MAX_ANSWER:,}")
     return typed.strip()

@@ -19,6 +19,8 @@ from polyselect.core.data.samples import Data
 from polyselect.core.data.splitting import Splitting
 from polyselect.core.data.truths import Truth
 from polyselect.core.models.fit import Fit, Validation
+from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.distributions import LEVEL
 from polyselect.core.selection.choosing import Selection, select
 from polyselect.core.selection.fitting import ChosenFit
 from polyselect.core.selection.registry import criterion_named, default_criterion
@@ -64,11 +66,17 @@ class Lab:
     fold: int = 0  # on show
     study_noise: tuple[float, ...] = (0.01, 0.03, 0.1, 0.3, 1.0)
     study_sizes: tuple[int, ...] = (10, 20, 35, 100, 300)
+    level: float = LEVEL  # of the intervals
 
     @classmethod
     def of(cls, data: Data, name: str, saved: bool = True, preparation: Preparation | None = None) -> Lab:
         """Open `data`: at its true degree, or if it has none at the recommended one."""
-        lab = cls(data.recipe, data, name, saved, preparation=preparation or Preparation())
+        preparation = preparation or Preparation()
+        if data.before_log:
+            data, preparation = data.before_log, replace(preparation, log=preparation.log or data.labels.log)
+        if preparation.log and data.recipe:  # its truth is not that of the logarithms
+            data = Data(data.x, data.y, noise=data.noise, labels=data.labels, numbers=data.numbers)
+        lab = cls(data.recipe, data, name, saved, preparation=preparation)
         if data.recipe:
             again = _generated(data.recipe)
             if np.array_equal(again.x, data.x) and np.array_equal(again.y, data.y) and again.noise == data.noise:
@@ -108,8 +116,8 @@ class Lab:
 
     @property
     def edited(self) -> bool:
-        """Whether samples have been moved or dropped."""
-        return bool(self.preparation.move or self.preparation.exclude)
+        """Whether samples have been moved or left out."""
+        return bool(self.preparation.move or self.preparation.exclude or self.preparation.x_range)
 
     @property
     def degree_in_use(self) -> int:
@@ -144,6 +152,16 @@ class Lab:
     def data(self) -> Data:
         return _split(_prepared(self.raw_data(), self.preparation), self.splitting)
 
+    def prepared_data(self) -> Data:
+        """As it is saved and exported: with its rows moved and left out, and a note of any logarithm."""
+        return replace(self.preparation, assume=None, estimate_noise=False).applied_to(self.raw_data())
+
+    def all_samples(self) -> tuple[Data, Floats, Floats]:
+        """Those that are left out too, with their places on the plot. One that has no logarithm is at nan."""
+        data, log = Preparation(move=self.preparation.move).applied_to(self.raw_data()), self.preparation.log
+        x, y = (np.log(np.where(v > 0, v, np.nan)) if axis in log else v for axis, v in (("x", data.x), ("y", data.y)))
+        return data, x, y
+
     @property
     def advised(self) -> bool:
         """Whether the advice is in force, and not a textbook criterion."""
@@ -158,6 +176,11 @@ class Lab:
         return self.select().fitted if self.advised else as_assumed(self.data())
 
     def fit(self) -> ChosenFit:
+        fit = self._fit()
+        fit.level = self.level
+        return fit
+
+    def _fit(self) -> ChosenFit:
         """Under the advice, every degree is fitted with the noise that was judged."""
         data, degree = self.data(), self.degree_in_use
         if self.ridge is not None:

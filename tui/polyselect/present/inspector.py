@@ -66,7 +66,7 @@ def readings_of(lab: Lab) -> Readings:
     values.append(Reading("Log-likelihood", _shown(fit, "log_likelihood"), 1))
     if not lab.recipe:
         values += [Reading("R²", _shown(fit, "r_squared"), 3), Reading("Residual SD", _shown(fit, "residual_sd"), 2)]
-    if lab.edited:  # the verdict is then what there is to watch
+    if lab.preparation.move or (lab.edited and lab.recipe):  # the verdict is then what there is to watch
         chosen = [
             lab.select(key) for key in (CLASSIC if lab.criterion_in_use() in CLASSIC else [lab.criterion_in_use()])
         ]

@@ -45,7 +45,13 @@ def _plain(value: Any) -> Any:
 
 
 def data_fields(data: Data) -> Fields:
-    return {"n": data.n, "x": data.labels.x, "y": data.labels.y, "noise": data.known_noise}
+    return {
+        "n": data.n,
+        "x": data.labels.x,
+        "y": data.labels.y,
+        "noise": data.known_noise,
+        "log": data.labels.log or None,
+    }
 
 
 def selection_fields(selection: Selection) -> Fields:
@@ -77,7 +83,7 @@ def fit_fields(fit: ChosenFit) -> Fields:
     values = {name: getattr(fit, name) for name in _STATISTICS}
     undefined = {name: fit.why(name) for name, value in values.items() if value is None}
     verdict = _verdict_fields(fit) | {"clarity": fit.selection and clarity(fit.selection)}
-    values |= {"ridge": fit.ridge, "effective_parameters": fit.effective_parameters}
+    values |= {"ridge": fit.ridge, "effective_parameters": fit.effective_parameters, "level": fit.level}
     return {"degree": fit.degree, **values, "undefined": undefined, **verdict}
 
 

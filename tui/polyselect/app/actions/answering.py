@@ -50,18 +50,21 @@ async def answer(session: Session) -> None:
         session.say(f"{given} is right", "better")
     else:
         session.say(f"not {given}. enter tries again{', and * gives a hint' if step.hint else ''}", "warning")
+    if walk.desk.sheet.handed_in:
+        session.message += said(". I hands it in again, or this answer will not count", "warning")
 
 
 async def _asked(session: Session, walk: LessonWalk, question: Question) -> str | None:
     if question.kind == TEXT:
         attempts = walk.record.attempts
         return await _written(session, walk, "Your answer", walk.draft or (attempts[-1].answer if attempts else ""))
+    place = "high" if session.log.trace else "low"  # clear of what the answer is read from
     if question.kind == CHOICE:
         picker = Picker("Your answer", [Choice(choice, "", choice) for choice in question.choices])
-        picked = await session.tasks.ask(picker.add_class("low"))
+        picked = await session.tasks.ask(picker.add_class(place))
         return picked.value if picked else None
     entry = Entry("Your answer: " + ("a degree" if question.kind == DEGREE else "a number"), "", question.read)
-    return await session.tasks.ask(entry.add_class("low"))
+    return await session.tasks.ask(entry.add_class(place))
 
 
 async def _written(session: Session, walk: LessonWalk, title: str, text: str) -> str | None:

@@ -12,16 +12,17 @@ from polyselect.app.dialogs.columns import Columns
 from polyselect.app.dialogs.picker import Choice, Picker
 from polyselect.app.dialogs.question import Question
 from polyselect.app.session import Session
-from polyselect.core.checks import InputError
+from polyselect.core.checks import InputError, shown
+from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.samples import Data
 from polyselect.files import disk, sources
 from polyselect.files.tables.options import OptionNeeded, Options
 from polyselect.files.tables.table import Table
 from polyselect.lab.state import Lab
 
-_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".xlsx", ".xlsm", ".json")
+_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".xlsx", ".xlsm", ".xls", ".ods", ".gz", ".lvm", ".json")
 _MAX_LISTED = 500
-_SOME_OPTIONS = "Such as --sheet 2, --skip 3, --decimal comma, --dates dmy, --encoding latin2"
+_SOME_OPTIONS = "Such as --sheet 2, --skip 3, --decimal comma, --dates dmy, --missing -99"
 
 
 async def browse(session: Session) -> None:
@@ -34,7 +35,7 @@ async def browse(session: Session) -> None:
     if not os.path.isfile(path):
         raise InputError(f"{path} is not a plain file")
     nearby = os.path.relpath(path)
-    await _open_file(session, str(path) if nearby.startswith(("..", "-", "~")) else nearby)
+    await open_file(session, str(path) if nearby.startswith(("..", "-", "~")) else nearby, Options(), Preparation())
 
 
 async def _pick_in(session: Session, folder: Path) -> Path | None:
@@ -62,9 +63,8 @@ def _listing(folder: Path) -> list[Choice[Path | None]]:
     return [Choice(name, "", path, keys="/") for name, path in entries]
 
 
-async def _open_file(session: Session, source: str) -> None:
+async def open_file(session: Session, source: str, options: Options | None, preparation: Preparation) -> None:
     """Round and round, for as long as the user changes the options."""
-    options: Options | None = Options()
     while options is not None:
         about = _SOME_OPTIONS
         try:
@@ -75,13 +75,32 @@ async def _open_file(session: Session, source: str) -> None:
                     return
                 options, wants_options = chosen
             if not wants_options:
-                open_lab(session, await session.tasks.compute("Reading", partial(_lab, opened, source, options)))
+                open_lab(
+                    session, await session.tasks.compute("Reading", partial(_lab, opened, source, options, preparation))
+                )
                 return
         except OptionNeeded as error:
             about = str(error)
         words = "".join(f"{shlex.quote(word)} " for word in options.as_words())
-        options = await session.tasks.ask(Question("Options for reading", about, Options.from_text, words, append=True))
+        options = await session.tasks.ask(Question("Options for reading", about, _options_from, words, append=True))
 
 
-def _lab(opened: Data | Table, source: str, options: Options) -> Lab:
-    return Lab.of(sources.read(opened, source, options), sources.title_of(source))
+def _lab(opened: Data | Table, source: str, options: Options, preparation: Preparation) -> Lab:
+    return Lab.of(sources.read(opened, source, options), sources.title_of(source), preparation=preparation)
+
+
+def _options_from(text: str) -> Options:
+    """Read "--decimal comma --skip=2"."""
+    try:
+        words = iter(shlex.split(text))
+    except ValueError:
+        raise InputError("a quotation mark is not closed") from None
+    values = {}
+    for word in words:
+        name, _, value = word.removeprefix("--").partition("=")
+        if name not in Options._fields:
+            raise InputError(f"there is no option {shown(word)}: the options are --{', --'.join(Options._fields)}")
+        values[name] = value or next(words, "")
+        if not values[name]:
+            raise InputError(f"--{name} needs a value")
+    return Options(**values)

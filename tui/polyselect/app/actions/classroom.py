@@ -16,7 +16,7 @@ from polyselect.app.dialogs.question import Confirmation
 from polyselect.app.modes.lesson import walk_in
 from polyselect.app.session import Action, Session
 from polyselect.core.checks import InputError
-from polyselect.files.store import profile
+from polyselect.files.store import answers, profile
 from polyselect.present.text.sheets import answer_text
 from polyselect.present.text.spans import one_line, with_keys
 
@@ -48,10 +48,11 @@ def greet(session: Session) -> None:
     text = (
         f"You are in {link.notice.name}, run by {link.folder.instructor}: `@` shows what is shared, `!` asks for help."
     )
-    for lesson in class_lessons(session):
-        if (sheet := lesson_choice(session, lesson)[1]) is None or not sheet.over:
-            session.perform(partial(start_lesson, lesson=lesson))
-            break
+    latest = [(sheet.lesson, sheet.ticket) for sheet in answers.all_sheets().values()]
+    owed = [one for one in class_lessons(session) if not ((sheet := lesson_choice(session, one)[1]) and sheet.over)]
+    begun = [one for key in latest for one in owed if (one.title, one.ticket) == key]
+    for lesson in [*begun, *owed][:1]:
+        session.perform(partial(start_lesson, lesson=lesson))
     session.message = with_keys(text, "better")
 
 

@@ -29,7 +29,7 @@ _Entry = Callable[[Session, str], Awaitable[bool]]
 async def save(session: Session) -> None:
     lab = session.lab.require_data()
     if name := await _ask_name(session, "Save the data set", lab.name):
-        await session.tasks.write("Saving", lambda: library.store(name, lab.raw_data()))
+        await session.tasks.write("Saving", lambda: library.store(name, lab.prepared_data()))
         if session.lab.subject == lab.subject:
             session.change(replace(session.lab, name=name, saved=True))
         session.say(f"saved as {name}", "better")
@@ -63,7 +63,7 @@ def _listing(own_work: Path | None) -> list[Choice[_Entry]]:
         Choice(name, library.described(name, summary), partial(_saved, name), "crx") for name in library.names()
     ]
     choices += filter(None, (_earlier_work(path) for path in autosave.stored() if path != own_work))
-    choices.append(Choice("Open a file", "CSV, text, xlsx or a data set file", _file))
+    choices.append(Choice("Open a file", "a table or a data set file", _file))
     choices.append(Choice("New sketch", "the parabola of the first launch", _new_sketch))
     choices += [Choice(name, about, partial(_example, name)) for name, about in sources.EXAMPLES.items()]
     return choices

@@ -16,6 +16,7 @@ from polyselect.lab.state import Lab
 from polyselect.present import json_fields
 from polyselect.present.downloads import study_file
 from polyselect.present.reports.documents import analysis_report
+from polyselect.present.views.fit import fit_figure
 from polyselect.present.views.study import StudyView
 
 
@@ -42,7 +43,7 @@ async def export(session: Session, screens: dict[str, str]) -> None:
 
 def _of_the_data(lab: Lab, ascii_only: bool) -> list[_Export]:
     def data(ending: str) -> Iterator[bytes]:
-        return exports.as_csv(lab.raw_data()) if ending == ".csv" else data_file.as_json(lab.raw_data())
+        return exports.as_csv(lab.prepared_data()) if ending == ".csv" else data_file.as_json(lab.prepared_data())
 
     def statistics(ending: str) -> str:
         return json_fields.as_json(json_fields.data_fields((fit := lab.fit()).data) | json_fields.fit_fields(fit))
@@ -57,6 +58,7 @@ def _of_the_data(lab: Lab, ascii_only: bool) -> list[_Export]:
         return []
     kinds = [
         _Export("data", "x and y; a data set file also holds the truth", ".csv .json", data),
+        _Export("figure", "the samples, the curve and its bands", ".svg", lambda _: fit_figure(lab)),
         _Export("fit", "fitted values and residuals", ".csv", lambda _: exports.fit_as_csv(lab.fit())),
         _Export("statistics", "coefficients, covariance and scores", ".json", statistics),
         _Export("analysis", "a report on this data", ".html .md", analysis),

@@ -63,12 +63,13 @@ async def hand_in(session: Session) -> None:
     if not link and not await _as_a_file(session, sheet):
         return
     await session.tasks.write("Saving", partial(answers.note_handed_in, path, sheet.handed_in))
+    if walk := walk_in(session):
+        walk.handed_in(sheet)
     if link:
         receipt = f"Handed in {sheet.lesson} {where} at {time.strftime('%H:%M')}, with {answered_text(sheet)}."
     else:
         receipt = f"{plain(session.message)}, with {answered_text(sheet)}. Send this file to your instructor."
     session.say(receipt, "better")
-    session.log.add([session.message])
 
 
 async def _chosen(session: Session) -> tuple[Path, Sheet] | None:

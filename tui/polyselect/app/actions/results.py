@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+
+import numpy as np
 
 from polyselect.app.actions.selecting import judge
 from polyselect.app.actions.writing import write_file
@@ -12,16 +14,19 @@ from polyselect.app.dialogs.equation import Equation, Formulas
 from polyselect.app.dialogs.picker import Choice, Picker
 from polyselect.app.dialogs.question import Question
 from polyselect.app.session import Session
-from polyselect.core.checks import InputError, real
+from polyselect.core.checks import InputError, confidence_level
+from polyselect.core.data.labels import Labels
 from polyselect.core.data.samples import Data
 from polyselect.core.models.fit import Fit
-from polyselect.files.tables.dates import x_value
+from polyselect.core.numerics.arrays import Floats
+from polyselect.files.value_lists import values_in
 from polyselect.lab.state import HOME_VIEW, Lab
 from polyselect.present.text.equations import ENDINGS, LANGUAGES, equation
 from polyselect.present.text.fit_summary import coefficient_lines, covariance_lines, quality_lines
-from polyselect.present.text.predictions import prediction_lines, solution_lines
+from polyselect.present.text.predictions import prediction_lines, prediction_table, solution_lines, solution_table
 from polyselect.present.text.spans import Line, said
 
+_MOST_VALUES = 500
 _COVARIANCE_UP_TO = 4  # degree: a larger matrix does not fit across
 _WEIGHTS = {
     None: "the noise is the same everywhere",
@@ -62,29 +67,45 @@ def _formulas(lab: Lab) -> Formulas:
 
 
 async def predict(session: Session) -> None:
-    clock = session.lab.samples.labels.clock if session.lab.samples else ""
-    about = f"The {'date' if clock else 'x'} at which to predict y"
-    await _ask_the_fit(
-        session, "Predict", about, partial(x_value, clock=clock), lambda fit, x: prediction_lines(fit, fit.predict(x))
-    )
+    def lines(fit: Fit, x: Floats) -> list[Line]:
+        return prediction_lines(fit, fit.predict(x[0])) if len(x) == 1 else prediction_table(fit, fit.predict(x))
+
+    await _ask_the_fit(session, "Predict", "x", "at which to predict y", lines)
 
 
 async def solve(session: Session) -> None:
-    about = "The measured y for which to find x"
-    await _ask_the_fit(session, "Solve", about, partial(real, "y"), lambda fit, y: solution_lines(fit, y, fit.solve(y)))
+    def lines(fit: Fit, y: Floats) -> list[Line]:
+        return solution_lines(fit, y[0], fit.solve(y[0])) if len(y) == 1 else solution_table(fit, y, fit.solve(y))
+
+    await _ask_the_fit(session, "Solve", "y", "for which to find x", lines)
 
 
 async def _ask_the_fit(
-    session: Session, title: str, about: str, read: Callable[[str], float], answer: Callable[[Fit, float], list[Line]]
+    session: Session, title: str, axis: str, purpose: str, answer: Callable[[Fit, Floats], list[Line]]
 ) -> None:
     lab = session.lab.require_data()
-    value = await session.tasks.ask(Question(title, f"{about}, by the fit of degree {lab.degree_in_use}", read))
-    if value is not None:
-        lines = await session.tasks.compute(title, lambda: answer(lab.fit(), value))
+    labels = lab.samples.labels if lab.samples else Labels()
+    is_date = axis == "x" and labels.clock
+
+    def read(text: str) -> list[float]:
+        words = [text] if text.startswith("@") else re.split(r"\s*;\s*" if is_date else r"[\s;]+|,\s+", text)
+        if len(values := values_in(words, axis, labels)) > _MOST_VALUES:
+            raise InputError(f"the log has room for {_MOST_VALUES}: for more, use polyselect inspect")
+        return list(values)
+
+    about = f"The {'date' if is_date else axis} {purpose}; several, with ; between; or @FILE"
+    if values := await session.tasks.ask(Question(title, about, read)):
+        lines = await session.tasks.compute(title, lambda: answer(lab.fit(), np.array(values)))
         session.change(replace(session.lab, view=HOME_VIEW))
         session.announcer.forget()
-        session.log.add(lines, lab)
+        session.log.add_verdict(lines, lab)
         session.did("predict")
+
+
+async def choose_level(session: Session) -> None:
+    now = f"{session.lab.level:g}"
+    if level := await session.tasks.ask(Question("Level", "Of the bands and the intervals", confidence_level, now)):
+        session.change(replace(session.lab, level=level))
 
 
 async def choose_weights(session: Session) -> None:

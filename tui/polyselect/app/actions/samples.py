@@ -12,32 +12,34 @@ from polyselect.core.checks import InputError
 from polyselect.core.data.edits import with_row_switched
 from polyselect.core.data.points import Point
 from polyselect.core.data.samples import Data
+from polyselect.core.numerics.arrays import Floats
 from polyselect.present.views.registry import view_of
 
 
-def _nearest(session: Session, data: Data) -> tuple[int, Point]:
-    """Its row's number, and its place."""
+def _nearest(session: Session, data: Data, x: Floats, y: Floats) -> tuple[int, Point]:
+    """Its row's number, and its place on the plot."""
     if not view_of(session.lab).has_cursor:
-        raise InputError("samples are moved and dropped in the Fit view: press 1")
+        raise InputError("samples are moved and left out in the Fit view: press 1")
     grid, (column, row) = session.grid, session.cursor_cell
     with np.errstate(all="ignore"):
-        index = int(np.hypot(grid.column(data.x) - column, 2 * (grid.row(data.y) - row)).argmin())
-    return data.number_of(index), (float(data.x[index]), float(data.y[index]))
+        index = int(np.nanargmin(np.hypot(grid.column(x) - column, 2 * (grid.row(y) - row))))
+    return data.number_of(index), (float(x[index]), float(y[index]))
 
 
 def grab(session: Session) -> None:
     """Or let go of the one that is held."""
     if not session.offer(lambda mode: mode.press()):
-        Drag(session, *_nearest(session, session.lab.require_data().data()))
+        data = session.lab.require_data().data()
+        Drag(session, *_nearest(session, data, data.x, data.y))
 
 
 def drop(session: Session) -> None:
     session.offer(lambda mode: mode.press())
     lab = session.lab.require_data()
-    number, place = _nearest(session, lab.with_preparation(exclude="").data())
+    number, place = _nearest(session, *lab.all_samples())
     changed = lab.with_preparation(exclude=with_row_switched(lab.preparation.exclude, number))
     dropped = changed.data().n < lab.data().n
     session.cursor_cell = session.grid.cell(*place)
     session.edit(replace(changed, saved=False))
-    session.say(f"dropped row {number}: D takes it back" if dropped else f"took row {number} back")
+    session.say(f"left row {number} out: D takes it back" if dropped else f"took row {number} back")
     session.did("drop-sample")

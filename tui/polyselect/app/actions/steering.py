@@ -64,7 +64,7 @@ def click(session: Session, picture: Picture, column: int, row: int, deletes: bo
             if target.row == row and column in target.columns:
                 session.change(replace(lab, **target.changes))
         return
-    grid, margin = placement(lab.window, session.room)
+    grid, margin = placement(lab.window, lab.preparation.log, session.room)
     if grid.clamped(column - margin, row) != (column - margin, row):
         return
     release(session)
@@ -78,7 +78,7 @@ def click(session: Session, picture: Picture, column: int, row: int, deletes: bo
 
 
 def drag(session: Session, column: int, row: int) -> None:
-    _, margin = placement(session.lab.window, session.room)
+    _, margin = placement(session.lab.window, session.lab.preparation.log, session.room)
     session.tell_modes(lambda mode: mode.drag((column - margin, row)))
 
 

@@ -43,7 +43,8 @@ async def _finish(session: Session) -> None:
         await hand_in(session)
         if not walk.lesson.student:  # an assignment stays open, to be looked into
             walk.finish()
-            session.log.add([session.message])  # on the new page too
+            session.log.add([session.message])  # where the next key will not take it away
+            session.message = []
     else:
         walk.finish()
         await choose_lesson(session)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 from textual.binding import BindingType
@@ -11,10 +11,13 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from polyselect.app.dialogs.dialog import Dialog
-from polyselect.core.checks import InputError
+from polyselect.core.checks import InputError, as_float
+from polyselect.core.data.samples import WEIGHT_RULES
+from polyselect.files.tables.cells import Cell, tidy
+from polyselect.files.tables.choosing import Doubt, choose
 from polyselect.files.tables.options import Options
 from polyselect.files.tables.table import Table
-from polyselect.present.text.spans import Line, columns, cut, said
+from polyselect.present.text.spans import Line, columns, cut, said, sentence
 
 _ROWS = 6
 _CELL = 14  # characters
@@ -36,8 +39,13 @@ class Columns(Dialog[Chosen]):
         super().__init__(table.name, "`arrows`, then `x` `y` `s`igma `w`eights  `o`ptions  `enter` Open")
         self._table, self._options = table, options
         self._roles: dict[str, int] = {}
-        with suppress(InputError):  # no obvious choice: the user makes it
-            self._roles = {role: column.position for role, column in table.choose(options).items()}
+        self._doubt = ""
+        try:
+            self._roles = {
+                role: one.position for role, one in choose(table.layout.columns, options, table.name).items()
+            }
+        except InputError as error:  # the user makes the choice
+            self._doubt = sentence(error.args[1] if isinstance(error, Doubt) else str(error))
         self._at = self._roles.get("x", 0)
         self._preview = Static()
 
@@ -55,9 +63,14 @@ class Columns(Dialog[Chosen]):
         rows.append([(cut(c.name or c.title, _CELL), "chosen" if c.position == self._at else "title") for c in shown])
         for _, cells in layout.rows[:_ROWS]:
             texts = (cells[c.position] if c.position < len(cells) else "" for c in shown)
-            rows.append([(cut(" ".join(str(text).split()), _CELL), "text") for text in texts])
+            rows.append([(_shortened(text), "text") for text in texts])
         where = f"Column {self._at + 1} of {len(layout.columns)}; the data starts on line {layout.rows[0][0]}."
-        self._preview.update(self.styled(*columns(rows), [], said(where, "dim")))
+        doubt = (
+            [said(f"{self._doubt}. Choose x and y.", "warning")]
+            if self._doubt and not {"x", "y"} <= self._roles.keys()
+            else []
+        )
+        self._preview.update(self.styled(*columns(rows), [], said(where, "dim"), *doubt))
 
     def action_move(self, step: int) -> None:
         self._at = max(0, min(self._at + step, len(self._table.layout.columns) - 1))
@@ -71,12 +84,25 @@ class Columns(Dialog[Chosen]):
             self._roles[role] = self._at
         self._draw()
 
+    def _reference(self, position: int) -> str:
+        """How an option names this column: by its name if that is enough, or else by number."""
+        names = [column.name for column in self._table.layout.columns]
+        unique = names[position] and names[position] not in WEIGHT_RULES and names.count(names[position]) == 1
+        return names[position] if unique else str(position + 1)
+
     def _chosen(self) -> Options:
-        named = {role: self._table.reference(position) for role, position in self._roles.items()}
+        named = {role: self._reference(position) for role, position in self._roles.items()}
         return self._options._replace(**{role: named.get(role) for role in _ROLES.values()})
 
     def action_open(self) -> None:
-        self.answer(Chosen(self._chosen(), wants_options=False))
+        if {"x", "y"} <= self._roles.keys() or not self._doubt:
+            self.answer(Chosen(self._chosen(), wants_options=False))
 
     def action_options(self) -> None:
         self.answer(Chosen(self._chosen(), wants_options=True))
+
+
+def _shortened(cell: Cell) -> str:
+    """A long number loses digits, and not its exponent."""
+    text = " ".join(tidy(cell).split())
+    return f"{as_float(text):.7g}" if len(text) > _CELL and math.isfinite(as_float(text)) else cut(text, _CELL)

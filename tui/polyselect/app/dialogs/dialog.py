@@ -13,7 +13,8 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from polyselect.app.themes import palette_of
-from polyselect.present.text.spans import Line, printable, said, with_keys
+from polyselect.core.checks import printable
+from polyselect.present.text.spans import Line, said, with_keys
 
 T = TypeVar("T")
 

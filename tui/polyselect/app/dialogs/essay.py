@@ -10,8 +10,8 @@ from textual.widget import Widget
 from textual.widgets import Static, TextArea
 
 from polyselect.app.dialogs.dialog import Dialog
-from polyselect.core.checks import InputError
-from polyselect.present.text.spans import printable, said, sentence
+from polyselect.core.checks import InputError, printable
+from polyselect.present.text.spans import said, sentence
 
 
 class Essay(Dialog[str]):

@@ -13,6 +13,10 @@ from polyselect.present.views.registry import view_of
 from polyselect.present.views.view import Hint
 
 
+def _unmoved(lab: Lab) -> tuple[object, ...]:
+    return lab.with_preparation(move="").subject
+
+
 class Drag(Carrying):
     hints = (Hint("arrows", "Move the sample"), Hint("space", "Let go"), Hint("esc", "Put back"))
 
@@ -21,7 +25,7 @@ class Drag(Carrying):
         self._row, self._before = row, session.lab
 
     def changed(self, lab: Lab) -> None:
-        if not view_of(lab).has_cursor or (lab.recipe, lab.samples) != (self._before.recipe, self._before.samples):
+        if not view_of(lab).has_cursor or _unmoved(lab) != _unmoved(self._before):
             self.wind_up()
 
     def cancel(self) -> bool:
@@ -36,7 +40,8 @@ class Drag(Carrying):
     def drag(self, cell: tuple[int, int]) -> None:
         session, cell = self._session, self._session.grid.clamped(*cell)
         place = self._place_in(cell)
-        lab = session.lab.with_preparation(move=with_move(session.lab.preparation.move, self._row, place))
+        x, y = (float(session.lab.data().own(axis, value)) for axis, value in zip("xy", place, strict=True))
+        lab = session.lab.with_preparation(move=with_move(session.lab.preparation.move, self._row, (x, y)))
         lab.data()  # a weight can rule the place out
         self.carried, session.cursor_cell = place, cell
         session.change(replace(lab, saved=False), self)

@@ -12,7 +12,7 @@ from polyselect.app.session import Action, Session
 from polyselect.core.checks import InputError
 from polyselect.files.store import answers
 from polyselect.lab.lesson import Lesson, LessonStep, revealed
-from polyselect.lab.sheets import Record
+from polyselect.lab.sheets import Record, Sheet
 from polyselect.lab.state import Lab
 from polyselect.present.text.spans import Line, with_keys
 from polyselect.present.views.registry import view_of
@@ -68,6 +68,10 @@ class LessonWalk(Guide):
         if self.current.commits:
             self.set_scene(revealed(self.session.lab))
         self._judge()
+
+    def handed_in(self, sheet: Sheet) -> None:
+        if (sheet.lesson, sheet.ticket) == (self.lesson.title, self.lesson.ticket):
+            self._keep(sheet=replace(self.desk.sheet, handed_in=sheet.handed_in))
 
     def changed(self, lab: Lab) -> None:
         if not self._settling:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from textual import events
@@ -15,7 +15,7 @@ from polyselect.app.widgets.field import Field
 from polyselect.app.widgets.panel import Panel
 from polyselect.lab.state import Lab
 from polyselect.present.text.spans import Line, length, said, sized, spread, width_of
-from polyselect.present.text.subjects import summary, truth_text
+from polyselect.present.text.subjects import steps_said, summary, truth_text
 
 _NARROWEST = 5  # a field, with its padding
 _SHORTEST_REMARK = 16
@@ -62,6 +62,8 @@ def filled(lab: Lab, focused: Field | None, width: int) -> Filled:
 
 def _about(lab: Lab) -> Line:
     if not lab.recipe:
+        if steps := steps_said(replace(lab.preparation, assume=None, estimate_noise=False, move="")):
+            return said(", ".join(steps), "warning")
         return said(summary(lab.raw_data()), "dim")
     return [] if lab.secret else said(truth_text(lab.recipe), "truth")
 

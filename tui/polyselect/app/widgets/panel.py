@@ -8,7 +8,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from polyselect.present.text.spans import Line, printable, sized
+from polyselect.core.checks import printable
+from polyselect.present.text.spans import Line, sized
 
 
 class Panel(Widget):

@@ -6,6 +6,7 @@ import shutil
 import time
 from argparse import Namespace
 
+from polyselect.api.loading import load
 from polyselect.cli.output import show, tell
 from polyselect.cli.parser import Parser
 from polyselect.cli.rosters import class_options, key_in, lessons_in, roster_in
@@ -14,7 +15,7 @@ from polyselect.core.checks import InputError, counted
 from polyselect.files.classes.folder import folder_named
 from polyselect.files.classes.gathering import Watch
 from polyselect.files.classes.running import OwnClass
-from polyselect.files.sources import load, title_of
+from polyselect.files.sources import title_of
 from polyselect.files.store import autosave
 from polyselect.lab.people import Student
 from polyselect.lab.state import Lab

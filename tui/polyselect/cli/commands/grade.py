@@ -49,6 +49,8 @@ def run(arguments: Namespace) -> None:
     page = target(str(table.with_suffix(".html")), arguments.force, ".html")
     disk.write(table, csv_file([list(rows[0]), *(list(row.values()) for row in rows)]), mode=disk.PRIVATE)
     disk.write(page, written_answers_page(gathered), mode=disk.PRIVATE)
+    if remarked := sum(bool(row["notes"]) for row in rows):
+        tell(f"Read the notes column for {counted(remarked, 'student')}.")
     statuses = ", ".join(f"{count} {status}" for status, count in Counter(row["status"] for row in rows).items())
     tell(f"Wrote {table} and {page}. {counted(len(rows), 'student')}: {statuses}.")
 

@@ -38,11 +38,14 @@ def run(arguments: Namespace) -> int:
         raise InputError(f'this login does not say who you are: polyselect join {notice.name} --name "YOUR NAME"')
     else:
         student = checked_name(arguments.name)
+        if notice.names and digest(identity(student)) not in notice.names:
+            raise InputError(f"{student!r} is not on the class list: give your full name or your login as it has them")
         disk.make_folder(disk.home() / "students")
         os.environ["POLYSELECT_HOME"] = str(disk.home() / "students" / digest(identity(student)))  # their work apart
     with starting():
+        from polyselect.app.actions.classroom import greet
         from polyselect.app.lab_app import LabApp
     known = profile.recall().membership
     if known is None or known.class_id != notice.id or identity(known.student) != identity(student):
         profile.remember(membership=profile.Membership(str(folder.path), notice.id, student, secrets.token_hex(16)))
-    return run_lab(LabApp(ascii_only=arguments.ascii or needs_ascii(), joining=True))
+    return run_lab(LabApp(ascii_only=arguments.ascii or needs_ascii(), first_action=greet))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 
 from polyselect import __version__
 from polyselect.cli.inputs import options_in, preparation_in, raw_data
@@ -13,6 +14,7 @@ from polyselect.cli.screens import run_lab, starting
 from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.sources import title_of
+from polyselect.files.tables.options import OptionNeeded
 from polyselect.lab.lesson import Lesson
 from polyselect.lab.state import Lab
 from polyselect.present.text.ascii import needs_ascii
@@ -32,12 +34,25 @@ def run(arguments: Namespace) -> int:
     with starting(piped):
         from polyselect.app.lab_app import LabApp
 
-        lab = _lab(arguments)
+        lab, first_action = None, None
+        try:
+            lab = _lab(arguments)
+        except OptionNeeded:
+            if piped or arguments.lesson or not os.path.isfile(disk.as_path(arguments.data)):
+                raise
+            from polyselect.app.actions.browsing import open_file
+
+            options = options_in(arguments)
+            first_action = partial(
+                open_file, source=arguments.data, options=options, preparation=preparation_in(arguments)
+            )
         lesson = _lesson(arguments.lesson, lab) if arguments.lesson else None
     if piped:
         with disk.explained("cannot reach the keyboard after reading standard input"):
             os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDWR), 0)
-    return run_lab(LabApp(None if lesson else lab, lesson, ascii_only=arguments.ascii or needs_ascii()))
+    return run_lab(
+        LabApp(None if lesson else lab, lesson, ascii_only=arguments.ascii or needs_ascii(), first_action=first_action)
+    )
 
 
 def _lesson(wanted: str, lab: Lab | None) -> Lesson:
@@ -55,4 +70,6 @@ def _lab(arguments: Namespace) -> Lab | None:
             raise InputError(f"{words[0].partition('=')[0]} needs DATA to apply to")
         return None
     data, name = raw_data(arguments, arguments.data), title_of(arguments.data)
+    if data.labels.assigned and preparation_in(arguments).steps():
+        raise InputError("an assignment opens as it was set, so it takes no options")
     return Lab.of(data, name, saved=arguments.data != "-", preparation=preparation_in(arguments))

@@ -68,7 +68,7 @@ def _of_the_data(data: Data, advice: Advice, fitted: Data) -> Iterator[Finding]:
         yield Finding(Kind.NOISE_CONTRADICTED, {"ratio": advice.contradicted, "allowed": not fitted.known_noise})
     if unsuited := _unsuited(advice):
         yield Finding(Kind.UNSUITED)
-    if data.n >= 6 and not data.recipe and (log := best_logarithm(judged)):
+    if data.n >= 6 and not (data.recipe or data.labels.log) and (log := best_logarithm(judged)):
         simpler = log.degree < advice.degree and log.gain > _CONVINCING
         in_need = unsuited or advice.belief.chance(advice.degree) < SLIGHT
         if simpler or (in_need and log.gain > _ENOUGH_IN_NEED):

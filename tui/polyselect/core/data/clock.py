@@ -1,18 +1,22 @@
-"""An x of dates, held as a count of days or seconds from 1970-01-01."""
+"""An x of dates, held as days or seconds from 1970-01-01, or of durations, held as seconds."""
 
 from __future__ import annotations
 
-from datetime import datetime, timedelta
-from typing import Any
+import math
+from datetime import date, time, timedelta
+from typing import Any, Literal
 
 import numpy as np
 
-from polyselect.core.checks import InputError, real
+from polyselect.core.checks import InputError, as_float, shown
+from polyselect.core.data import dates
+from polyselect.core.data.dates import DAY, EPOCH
+from polyselect.core.data.labels import Clock, Labels
 from polyselect.core.numerics.arrays import Floats
 
-DAY = 86400
 UNITS = {"days": DAY, "seconds": 1}
-EPOCH = datetime(1970, 1, 1)
+Kind = Literal["numbers", "dates", "durations"]
+_SECOND = np.timedelta64(1, "s")
 
 
 def date_text(value: float, clock: str, decimals: int = 0) -> str:
@@ -24,20 +28,67 @@ def date_text(value: float, clock: str, decimals: int = 0) -> str:
     return moment.isoformat(" ").removesuffix(" 00:00:00" if clock == "days" else "")
 
 
-def in_days_if_whole(seconds: Floats) -> tuple[Floats, str]:
+def time_text(seconds: float, decimals: int = 0) -> str:
+    minutes, rest = divmod(round(abs(seconds), decimals), 60)
+    fraction = f"{rest % 1:.6f}"[1:].rstrip("0").rstrip(".")
+    return f"{'-' if seconds < 0 else ''}{minutes // 60:.0f}:{minutes % 60:02.0f}:{rest // 1:02.0f}{fraction}"
+
+
+def in_days_if_whole(seconds: Floats) -> tuple[Floats, Clock]:
     """The values in days or seconds, and which."""
-    return (seconds, "seconds") if (seconds % DAY > 0).any() else (seconds / DAY, "days")
+    days = seconds / DAY
+    return (seconds, "seconds") if (days > np.floor(days)).any() else (days, "days")
 
 
-def on_clock(moments: Any, clock: str) -> Floats:
-    """numpy's dates as counts of the clock's unit. Cast to float, they would count a unit of their own."""
-    if not clock:
-        raise InputError("x must be a number, since this data's x is not dates")
-    return np.asarray((moments - np.datetime64(0, "s")) / np.timedelta64(UNITS[clock], "s"))
+def as_floats(name: str, values: Any) -> tuple[Floats, Kind]:
+    """Of any shape, with nan for what is missing. Dates and durations come as seconds, whatever their own unit."""
+    kind: Kind = "numbers"
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind in "Mm":
+            if array.dtype.kind == "M":
+                array, kind = array.astype("datetime64[us]") - np.datetime64(0, "s"), "dates"
+            floats, kind = np.asarray(array / _SECOND), "durations" if kind == "numbers" else kind
+        elif array.dtype.kind in "OUS":
+            pairs = [_one(name, value) for value in array.ravel().tolist()]
+            kinds = {kind for value, kind in pairs if not math.isnan(value)}
+            if len(kinds) > 1:
+                raise InputError(f"{name} mixes {' and '.join(sorted(kinds))}")
+            floats, kind = np.array([value for value, _ in pairs]).reshape(array.shape), next(iter(kinds), kind)
+        else:
+            floats = array.astype(float, casting="same_kind")
+    except InputError:
+        raise
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must be real numbers, dates, or durations in units of up to a week") from None
+    return np.where(values.mask, np.nan, floats) if isinstance(values, np.ma.MaskedArray) else floats, kind
 
 
-def x_number(value: object, clock: str) -> float:
-    """A number, or one of numpy's dates."""
-    if isinstance(value, np.datetime64):
-        return float(on_clock(np.asarray(value), clock))
-    return real("x", value)
+def _one(name: str, value: Any) -> tuple[float, Kind]:
+    if value is None or str(value) in ("", "nan", "NaN", "NaT", "NA", "<NA>", "--"):
+        return math.nan, "numbers"
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        seconds, kind = as_floats(name, value)
+        return float(seconds), kind
+    if isinstance(value, timedelta):
+        return value.total_seconds(), "durations"
+    if not isinstance(value, date) and not math.isnan(number := as_float(value)):
+        return number, "numbers"
+    text = value.isoformat() if isinstance(value, date | time) else str(value)
+    if (moment := dates.seconds(text, "ymd")) is None:
+        raise InputError(f"{name} must be a number, or a date such as 2024-03-01, not {shown(value)}")
+    return moment, "durations" if dates.is_time_alone(text) else "dates"
+
+
+def x_values(values: Any, labels: Labels) -> Floats:
+    """In the data's own unit of x. A plain number is taken to be in that already."""
+    if isinstance(values, str) and labels.clock and dates.COMPACT.fullmatch(values):
+        values = f"{values[:4]}-{values[4:6]}-{values[6:]}"
+    if isinstance(values, str) and labels.cell == "minutes" and values.count(":") == 1:
+        values = f"0:{values}"
+    floats, kind = as_floats("x", values)
+    if kind == "dates" and labels.clock:
+        return np.asarray(floats / UNITS[labels.clock])
+    if kind != "numbers" and not (kind == "durations" and labels.timed):
+        raise InputError(f"x must be a {'date' if labels.clock else 'number'}, since this data's x is not {kind}")
+    return floats

@@ -17,7 +17,11 @@ class NoiseKind(NamedTuple):
     mean_square: float = 1.0  # of a draw, over x uniform in [0, 1]
 
 
-PLAIN = NoiseKind("plain", lambda stream, x: stream.standard_normal(x.shape))
+def _plain(stream: np.random.RandomState, x: Floats) -> Floats:
+    return stream.standard_normal(x.shape)
+
+
+PLAIN = NoiseKind("plain", _plain)
 _OUTLIER_CHANCE, _OUTLIER_SIZE = 0.05, 10
 _CORRELATION = 0.7
 _MEMORY = 128  # samples, after which the correlation is lost in rounding

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 
 import numpy as np
 
 from polyselect.core.checks import one_of
-from polyselect.core.data import edits
+from polyselect.core.data import edits, scales
 from polyselect.core.data.allowances import ASSUMPTIONS
 from polyselect.core.data.samples import Data
 
@@ -37,8 +38,18 @@ class Preparation:
     move: str = field(
         default="", metadata={"help": "put these rows elsewhere", "metavar": '"ROW:X,Y ..."', "said": "moved {}"}
     )
+    x_range: str = field(
+        default="", metadata={"help": "use only the rows in this range", "metavar": "LOW:HIGH", "said": "x in {}"}
+    )
+    log: str = field(default="", metadata={"help": "fit in natural logarithms", "metavar": "x|y|xy", "said": "log {}"})
 
     def __post_init__(self) -> None:
+        if not isinstance(self.x_range, str):
+            ends = self.x_range if isinstance(self.x_range, Iterable) else filter(None, [self.x_range])
+            vars(self)["x_range"] = ":".join("" if end is None else str(end) for end in ends)
+        if self.x_range:
+            scales.range_ends(self.x_range)
+        vars(self)["log"] = one_of("log", self.log, scales.LOGARITHMS) if self.log else ""
         if not isinstance(self.exclude, str):
             vars(self)["exclude"] = ",".join(map(str, np.atleast_1d(self.exclude or [])))
         edits.row_ranges(self.exclude)
@@ -51,10 +62,17 @@ class Preparation:
         return {step.name: value for step in fields(self) if (value := getattr(self, step.name)) != step.default}
 
     def applied_to(self, data: Data) -> Data:
+        log = self.log or data.labels.log
+        if data.before_log and (self.move or self.exclude or self.x_range or self.log):
+            data = data.before_log
         if self.move:
             data = edits.moved(data, self.move)
         if self.exclude:
             data = edits.without(data, self.exclude)
+        if self.x_range:
+            data = scales.within(data, self.x_range)
+        if log and not data.before_log:
+            data = scales.logged(data, log)
         if self.estimate_noise:
             data = data.with_noise(None)
         return data.assuming(self.assume)

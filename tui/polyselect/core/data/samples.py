@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import copy
 import math
+import os
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polyselect.core.checks import LARGEST, MAX_DEGREE, MAX_ROWS, SMALLEST, InputError, noise_level, one_of, whole
+from polyselect.core.checks import LARGEST, MAX_DEGREE, SMALLEST, InputError, noise_level, one_of, whole
 from polyselect.core.data.allowances import ASSUMPTIONS, NO_ALLOWANCE, Allowance
-from polyselect.core.data.clock import in_days_if_whole, on_clock
+from polyselect.core.data.columns import checked
+from polyselect.core.data.labels import Labels
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.splitting import Splitting
 from polyselect.core.numerics.arrays import Bools, Floats, Ints
@@ -25,30 +27,15 @@ if TYPE_CHECKING:
 WEIGHT_RULES = {"1/x": 1, "1/x2": 2}  # the power of x
 
 
-class Assigned(NamedTuple):
-    """What makes a data set one student's assignment."""
-
-    question: str
-    student: str
-    ticket: str  # ties an answer to a row of the key
-
-
-class Labels(NamedTuple):
-    """What the numbers stand for and where they came from."""
-
-    x: str = "x"
-    y: str = "y"
-    clock: str = ""  # "days" or "seconds" when x counts them from 1970-01-01
-    source: tuple[str, ...] = ()  # the command-line words that load this data again
-    note: str = ""  # which columns and rows were used
-    assigned: Assigned | None = None
-
-
 class Data:
     """Samples of y against x.
 
     `noise` is the known standard deviation of y, and `sigma` one for each sample. `weights` are relative: an
-    array, "1/x" or "1/x2". Without `noise` or `sigma`, the noise is estimated from the residuals.
+    array, "1/x" or "1/x2". Without `noise` or `sigma`, the noise is estimated from the residuals. x can be dates or
+    durations. A row with a missing value is left out.
+
+    >>> ps.Data([1, 2, 3], [2.1, None, 5.9]).labels.note
+    'Left out 1 with a missing value.'
     """
 
     def __init__(
@@ -63,19 +50,14 @@ class Data:
         labels: Labels = Labels(),  # noqa: B008 - immutable
         numbers: Ints | None = None,
     ) -> None:
-        if getattr(getattr(x, "dtype", None), "kind", "") == "M":
-            x, clock = in_days_if_whole(on_clock(np.asarray(x, "datetime64[us]"), "seconds"))
-            labels = labels._replace(clock=clock)
-        self.x = _column("x", x)
-        self.n = len(self.x)
-        self.y = _column("y", y, self.n)
         if sigma is not None and (noise is not None or weights is not None):
             raise InputError("sigma gives each point's noise, so it cannot be combined with noise or weights")
-        self.sigma = None if sigma is None else _positive("sigma", sigma, self.n)
         self.weight_rule = weights if isinstance(weights, str) else None
-        if isinstance(weights, str):
-            weights = self._weights_by_rule(weights)
-        self.weights = None if weights is None else _positive("weights", weights, self.n)
+        more = {"sigma": sigma, "weights": None if self.weight_rule else weights}
+        given = {"x": x, "y": y} | {name: column for name, column in more.items() if column is not None}
+        columns, labels, numbers = checked(given, labels, numbers)
+        self.x, self.y, self.sigma, self.n = columns["x"], columns["y"], columns.get("sigma"), len(columns["x"])
+        self.weights = self._weights_by_rule(weights) if isinstance(weights, str) else columns.get("weights")
         self.noise = None if noise is None else noise_level(noise)
         if sigma is not None:
             self.noise = 1.0  # in units of each sample's own
@@ -83,9 +65,10 @@ class Data:
         self.numbers = numbers  # of the rows in their table, if some were left out
         self.assume: str | None = None  # what the user asked a fit to assume
         self.splitting = Splitting()
+        self.before_log: Data | None = None  # the same samples in their own units, if these hold logarithms
         self.allowance = NO_ALLOWANCE  # what has been done about it
         self._ladders: list[Ladder] = []  # shared with the copies that `with_noise` makes
-        spread = float(self.y.max() - self.y.min())
+        spread = self.y_span
         if self.root_weights is not None:
             spread *= float(self.root_weights.max())
         if spread and not SMALLEST <= spread <= 2 * LARGEST:
@@ -102,6 +85,19 @@ class Data:
         other = copy.copy(self)
         other.noise = None if noise is None else noise_level(noise)
         return other
+
+    def own(self, axis: str, values: Any) -> Any:
+        """From the scale on which "x" or "y" is fitted, to its own units."""
+        with np.errstate(over="ignore"):
+            return np.exp(values) if axis in self.labels.log else values
+
+    def scaled(self, axis: str, values: Any) -> Any:
+        """The other way."""
+        if axis not in self.labels.log:
+            return values
+        if np.any(np.asarray(values) <= 0):
+            raise InputError(f"the fit is to ln {axis}, so {axis} must be above 0")
+        return np.log(values)
 
     def number_of(self, index: int) -> int:
         """Rows are numbered from 1, and one that was left out keeps its number."""
@@ -195,13 +191,27 @@ class Data:
     @cached_property
     def order(self) -> Ints:
         """The rows by rising x. Rows that share an x stay as they came."""
-        return np.argsort(self.x, kind="stable") if self.distinct < self.n else np.argsort(self.x)
+        order = np.argsort(self.x)
+        if self.distinct == self.n:
+            return order
+        # Two quick sorts take a third of the time of a stable one.
+        levels = np.cumsum(self._starts_a_level, dtype=np.int64) << 32
+        return np.asarray((np.sort(levels | order) & 0xFFFFFFFF).astype(np.intp))
+
+    @cached_property
+    def _starts_a_level(self) -> Bools:
+        ordered = np.sort(self.x)
+        return np.append(True, ordered[1:] != ordered[:-1])
+
+    @property
+    def level_starts(self) -> Ints:
+        """Where in `order` each different x begins."""
+        return np.flatnonzero(self._starts_a_level)
 
     @cached_property
     def distinct(self) -> int:
         """How many different x values there are."""
-        ordered = np.sort(self.x)
-        return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+        return int(np.count_nonzero(self._starts_a_level))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -216,6 +226,10 @@ class Data:
     @cached_property
     def x_range(self) -> tuple[float, float]:
         return float(self.x.min()), float(self.x.max())
+
+    @cached_property
+    def y_span(self) -> float:
+        return float(self.y.max() - self.y.min())
 
     @cached_property
     def rounding_rss(self) -> float:
@@ -282,29 +296,15 @@ class Data:
         return levels, np.bincount(group, 1 / self._stated_root_weights) / np.bincount(group)
 
 
-def _column(name: str, values: ArrayLike, length: int | None = None) -> Floats:
-    try:
-        if np.iscomplexobj(values):
-            raise TypeError
-        column = np.ma.filled(values.astype(float), np.nan) if hasattr(values, "filled") else np.array(values, float)  # type: ignore[union-attr]
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be a list of real numbers") from None
-    if column.ndim != 1 or not column.size:
-        raise InputError(f"{name} must be a flat list of at least one number")
-    if len(column) > MAX_ROWS:
-        raise InputError(f"{len(column):,} rows are over the limit of {MAX_ROWS:,}")
-    if length not in (None, len(column)):
-        raise InputError(f"x has {length:,} values but {name} has {len(column):,}")
-    if not -LARGEST <= column.min() <= column.max() <= LARGEST:
-        index = int(np.argmin(np.abs(column) <= LARGEST))
-        raise InputError(f"{name} must be finite and within ±{LARGEST:g}, but value {index + 1} is {column[index]:g}")
-    column.flags.writeable = False
-    return np.asarray(column)
-
-
-def _positive(name: str, values: ArrayLike, length: int) -> Floats:
-    column = _column(name, values, length)
-    if column.min() < SMALLEST:
-        index = int(column.argmin())
-        raise InputError(f"{name} must be above 0, but value {index + 1} of those used is {column[index]:g}")
-    return column
+def require_data(value: object) -> Data:
+    """Of the first argument of a public function."""
+    if isinstance(value, Data):
+        return value
+    fix = "ps.Data(x, y)"
+    if hasattr(value, "columns"):
+        fix = 'ps.load(table, x="COLUMN", y="COLUMN")'
+    elif isinstance(value, str | os.PathLike):
+        fix = f"ps.load({os.fspath(value)!r})"
+    elif isinstance(getattr(value, "data", None), Data):
+        fix = "its .data"
+    raise InputError(f"this takes a data set, not a {type(value).__name__}: pass {fix}")

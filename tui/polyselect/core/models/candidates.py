@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,11 @@ def bic_penalty(n: int) -> float:
     return math.log(n)
 
 
+def _loo_mse(data: Data, degree: int) -> Floats:
+    errors = data.ladder(degree).loo_mse[: degree + 1]
+    return np.where((data.rss(degree) == 0) & np.isfinite(errors), 0.0, errors)
+
+
 class Candidates(NamedTuple):
     """Degrees run down axis 0; a second axis holds separate data sets. An undefined score is nan."""
 
@@ -47,13 +53,8 @@ class Candidates(NamedTuple):
 
     @classmethod
     def of(cls, data: Data, degree: int, belief: Belief | None = None) -> Candidates:
-        ladder, rss = data.ladder(degree), data.rss(degree)
-
-        def loo_mse() -> Floats:
-            errors = ladder.loo_mse[: degree + 1]
-            return np.where((rss == 0) & np.isfinite(errors), 0.0, errors)
-
-        return cls(data.n, rss, data.known_noise, loo_mse, data.log_root_weights, data, belief)
+        loo_mse = partial(_loo_mse, data, degree)
+        return cls(data.n, data.rss(degree), data.known_noise, loo_mse, data.log_root_weights, data, belief)
 
     def up_to(self, degree: int) -> Candidates:
         return self._replace(rss=self.rss[: degree + 1], loo_mse=lambda: self.loo_mse()[: degree + 1])
@@ -95,6 +96,9 @@ class Candidates(NamedTuple):
             return 2 * normal_tail(np.sqrt(gain) / self.noise)
         freedom = self.n - self.degrees - 1
         return f_tail(gain * freedom / np.where(self.rss > 0, self.rss, np.nan), 1, freedom)
+
+    def leave_one_out(self) -> Floats:
+        return self.loo_mse()
 
     def risks(self) -> Floats:
         assert self.belief and self.data

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polyselect.core.data.clock import on_clock
+from polyselect.core.data.clock import x_values
 from polyselect.core.data.samples import Data
 from polyselect.core.numerics.arrays import BLOCK, Floats, blocks
 
@@ -23,9 +23,12 @@ class Curve(ABC):
         self.newton = self.ladder.coefficients(self.degree)
 
     def __call__(self, x: ArrayLike) -> Any:
-        values = np.asarray(x)
-        values = on_clock(values, self.data.labels.clock) if values.dtype.kind == "M" else np.asarray(values, float)
-        return self.ladder.offset + self.deviation(values)[()]
+        """With x and y in their own units."""
+        return self.data.own("y", self.at(self.data.scaled("x", x_values(x, self.data.labels))))
+
+    def at(self, x: Floats) -> Any:
+        """On the scales that were fitted."""
+        return self.ladder.offset + self.deviation(np.asarray(x))[()]
 
     def deviation(self, x: Floats) -> Floats:
         """The curve minus `ladder.offset`, which keeps the digits that a large offset would round away."""
@@ -37,4 +40,4 @@ class Curve(ABC):
 
     @abstractmethod
     def half_widths(self, x: Floats) -> tuple[Floats, Floats]:
-        """Of the 95% confidence and prediction bands; nan where there is none."""
+        """Of the confidence and prediction bands; nan where there is none."""

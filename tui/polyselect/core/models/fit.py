@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from polyselect.core.checks import MAX_SEED, InputError, whole
+from polyselect.core.checks import MAX_SEED, InputError, confidence_level, whole
+from polyselect.core.data.clock import as_floats, x_values
 from polyselect.core.data.generation import fresh_sample
 from polyselect.core.data.samples import Data
 from polyselect.core.data.splitting import HOLD_OUT, Splitting
@@ -16,14 +18,17 @@ from polyselect.core.models.belief import Belief
 from polyselect.core.models.candidates import EXACT, FULL_LEVERAGE, NO_RESIDUALS, Candidates
 from polyselect.core.models.curve import Curve
 from polyselect.core.models.exactness import fits_exactly
-from polyselect.core.models.intervals import Prediction, Solution, predict, solve
+from polyselect.core.models.intervals import predict, solve
 from polyselect.core.numerics.arrays import Floats, finite
-from polyselect.core.numerics.distributions import NORMAL_QUANTILE, t_quantile
+from polyselect.core.numerics.distributions import LEVEL, normal_quantile, t_quantile
 from polyselect.core.numerics.powers import Powers
 
 BEYOND_FLOATS = "too large or too small for floating point"
 CONSTANT_Y = "y is constant"
 _SCORES = ("log_likelihood", "aic", "bic", "aicc", "loo_mse", "p_value")
+
+
+_F = TypeVar("_F", bound="Fit")
 
 
 class Validation(NamedTuple):
@@ -40,6 +45,7 @@ class Fit(Curve):
     """A least-squares polynomial. Call it to evaluate it. A statistic that is undefined is None: see `why`."""
 
     ridge: float | None = None
+    level = LEVEL  # of its intervals
 
     def __init__(self, data: Data, degree: int, belief: Belief | None = None) -> None:
         """With a `belief`, the degree was advised, and the bands include that choice."""
@@ -177,9 +183,15 @@ class Fit(Curve):
             return None
         return np.asarray(root @ root.T)
 
-    @cached_property
+    @property
     def _quantile(self) -> float:
-        return NORMAL_QUANTILE if self.data.known_noise else t_quantile(self.freedom)
+        return normal_quantile(self.level) if self.data.known_noise else t_quantile(self.freedom, self.level)
+
+    def at_level(self: _F, level: float | str | None) -> _F:
+        """The same fit, with intervals of this level. None changes nothing."""
+        other = copy.copy(self)
+        other.level = self.level if level is None else confidence_level(level)
+        return other
 
     def half_widths(self, x: Floats) -> tuple[Floats, Floats]:
         if self.noise is None:
@@ -209,13 +221,17 @@ class Fit(Curve):
     def _leverage(self, x: Floats, degree: int) -> Floats:
         return np.asarray((self.data.ladder(degree).orthonormal(x, degree) ** 2).sum(axis=0))
 
-    def predict(self, x: float | str) -> Prediction:
-        """y at `x`, with 95% intervals."""
-        return predict(self, x)
+    def predict(self, x: Any, level: float | None = None) -> Any:
+        """y at `x`, with intervals. Several x give a sequence of predictions, whose fields are also arrays."""
+        values = x_values(x, self.data.labels)
+        predictions = predict(self.at_level(level), values.ravel())
+        return predictions if values.ndim else predictions[0]
 
-    def solve(self, y: float | str) -> list[Solution]:
-        """The x values at which the curve reaches `y`, each with a 95% interval for one new measurement."""
-        return solve(self, y)
+    def solve(self, y: Any, level: float | None = None) -> Any:
+        """Each x at which the curve reaches `y`, with an interval for one new y. Several y give a list each."""
+        values = as_floats("y", y)[0]
+        solutions = solve(self.at_level(level), values.ravel())
+        return solutions if values.ndim else solutions[0]
 
     def refitted(self, data: Data) -> Fit:
         """The same model on other samples."""
@@ -239,6 +255,6 @@ class Fit(Curve):
 
     def validate_on(self, fresh: Data, seed: int) -> Validation:
         with np.errstate(over="ignore", invalid="ignore"):
-            errors = (fresh.y - self(fresh.x)) * (1 if fresh.root_weights is None else fresh.root_weights)
+            errors = (fresh.y - self.at(fresh.x)) * (1 if fresh.root_weights is None else fresh.root_weights)
             rss = errors @ errors
         return Validation(seed, 0.0 if rss <= fresh.rounding_rss else finite(rss), fresh, self)

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from polyselect.core.checks import InputError, real
-from polyselect.core.data.clock import x_number
+from polyselect.core.checks import LARGEST, InputError, real
 from polyselect.core.models.curve import Curve
-from polyselect.core.numerics.arrays import Bools, Floats, finite
+from polyselect.core.numerics.arrays import Bools, Floats, Ints, blocks, finite
 from polyselect.core.numerics.newton import EPSILON
 
 Interval = tuple[float | None, float | None]
 
 _NEARBY = 0.5  # data ranges: solutions farther out are listed only when there is no other
+
+
+_AT_ONCE = 500  # values of y
 
 
 class Prediction(NamedTuple):
@@ -33,56 +38,95 @@ class Solution(NamedTuple):
     extrapolation: bool
 
 
-def predict(fit: Curve, x: float | str) -> Prediction:
-    x = x_number(x, fit.data.labels.clock)
-    y = float(fit(x))
-    confidence, prediction = (
-        (y - half, y + half) if finite(y + half) is not None else None
-        for half in (float(halves[0]) for halves in fit.half_widths(np.array([x])))
-    )
-    low, high = fit.data.x_range
-    return Prediction(x, finite(y), confidence, prediction, not low <= x <= high)
+@dataclass(frozen=True, eq=False)
+class Predictions(Sequence[Prediction]):
+    """Each interval is a row of two. What cannot be given is nan."""
+
+    x: Floats
+    y: Floats
+    confidence: Floats
+    prediction: Floats
+    extrapolation: Bools
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Predictions(*(column[index] for column in vars(self).values()))
+        confidence, prediction = (
+            (float(ends[0]), float(ends[1])) if np.isfinite(ends).all() else None
+            for ends in (self.confidence[index], self.prediction[index])
+        )
+        outside = bool(self.extrapolation[index])
+        return Prediction(float(self.x[index]), finite(self.y[index]), confidence, prediction, outside)
 
 
-def solve(fit: Curve, y: float | str) -> list[Solution]:
-    """The interval is the stretch around each solution over which the prediction band contains `y`."""
-    y = real("y", y)
+def _scaled(fit: Curve, axis: str, values: Floats) -> Floats:
+    for value in values[~(np.abs(values) <= LARGEST)][:1]:
+        real(axis, value)
+    return np.asarray(fit.data.scaled(axis, values))
+
+
+def predict(fit: Curve, own_x: Floats) -> Predictions:
+    """All in the data's own units."""
+    x, (low, high) = _scaled(fit, "x", own_x), fit.data.x_range
+    y, halves = fit.at(x), np.empty((2, len(x)))
+    for rows in blocks(len(x)):
+        halves[:, rows] = fit.half_widths(x[rows])
+    with np.errstate(invalid="ignore", over="ignore"):
+        confidence, prediction = (fit.data.own("y", np.column_stack([y - half, y + half])) for half in halves)
+    return Predictions(own_x, fit.data.own("y", y), confidence, prediction, (x < low) | (x > high))
+
+
+def solve(fit: Curve, own_y: Floats) -> list[list[Solution]]:
+    """The interval is the stretch around each solution over which the prediction band contains its y."""
     if fit.degree == 0 or not fit.data.rss(0)[0]:
         raise InputError("the fit is flat, so it cannot give an x for a y")
-    low, high = fit.data.x_range
-    span, target = high - low, y - fit.ladder.offset
+    y, grid = _scaled(fit, "y", own_y), _search_grid(fit)
+    grid = grid[np.isfinite(fit.deviation(grid))]
+    on_grid, (low, high) = (grid, fit.deviation(grid), fit.half_widths(grid)[1]), fit.data.x_range
+    slack, solutions = 1e-12 * (high - low), [list[Solution]() for _ in y]
+    for part in blocks(len(y), _AT_ONCE):
+        owners, roots, ends = _solved(fit, y[part], *on_grid)
+        banded, outside = np.isfinite(fit.half_widths(roots)[1]), (roots < low - slack) | (roots > high + slack)
+        roots, ends = fit.data.own("x", roots), fit.data.own("x", ends)
+        for index, owner in enumerate((part.start + owners).tolist()):
+            interval = (finite(ends[0, index]), finite(ends[1, index])) if banded[index] else None
+            if math.isfinite(x := float(roots[index])):
+                solutions[owner].append(Solution(float(own_y[owner]), x, interval, bool(outside[index])))
+    return solutions
 
-    def miss(x: Floats) -> Floats:
-        return fit.deviation(x) - target
 
-    def excluded(x: Floats) -> Bools:
-        return np.abs(miss(x)) > fit.half_widths(x)[1]
-
-    grid = _search_grid(fit)
-    misses = miss(grid)
-    grid, misses = grid[np.isfinite(misses)], misses[np.isfinite(misses)]
+def _solved(fit: Curve, y: Floats, grid: Floats, curve: Floats, band: Floats) -> tuple[Ints, Floats, Floats]:
+    """For each root: which y it is for, where it is, and the two ends of its interval."""
+    targets, (low, high) = y - fit.ladder.offset, fit.data.x_range
+    misses = curve - targets[:, None]
     # A touch at a turning point, or at the very end of the data, has no change of sign to find.
-    rounding = 16 * EPSILON * max(abs(y), abs(fit.ladder.offset), float(np.abs(fit.deviation(fit.data.x[:99])).max()))
-    signs = np.where(np.abs(misses) <= rounding, 0, np.sign(misses))
-    crossings = np.flatnonzero(signs[:-1] * signs[1:] < 0)
-    crossed = _boundary(lambda x: np.sign(miss(x)) != signs[crossings], grid[crossings], grid[crossings + 1])
-    touched = grid[(signs == 0) & (np.append(1, signs[:-1]) != 0)]
-    roots = np.sort(np.concatenate([crossed, touched]))
-    beyond = np.maximum(low - roots, roots - high) / span
-    if roots.size:
-        roots = roots[beyond <= max(_NEARBY, beyond.min())]
+    size = np.maximum(np.abs(y), max(abs(fit.ladder.offset), float(np.abs(fit.deviation(fit.data.x[:99])).max())))
+    signs = np.where(np.abs(misses) <= 16 * EPSILON * size[:, None], 0, np.sign(misses))
+    rows, left = np.nonzero(signs[:, :-1] * signs[:, 1:] < 0)
+    crossed = _boundary(
+        lambda x: np.sign(fit.deviation(x) - targets[rows]) != signs[rows, left], grid[left], grid[left + 1]
+    )
+    touching, touched = np.nonzero((signs == 0) & (np.insert(signs[:, :-1], 0, 1, axis=1) != 0))
+    owners, roots = np.append(rows, touching), np.append(crossed, grid[touched])
+    beyond, nearest = np.maximum(low - roots, roots - high) / (high - low), np.full(len(y), np.inf)
+    np.minimum.at(nearest, owners, beyond)
+    kept = np.flatnonzero(beyond <= np.maximum(_NEARBY, nearest[owners]))
+    kept = kept[np.argsort(roots[kept], kind="stable")]
+    owners, roots = owners[kept], roots[kept]
+    excluded, ends = (np.abs(misses) > band)[owners], np.full((2, len(roots)), np.nan)
+    for side, beside in enumerate((grid < roots[:, None], grid > roots[:, None])):
+        outside = excluded & beside
+        bounded = outside.any(axis=1)
+        far = grid[outside.argmax(axis=1) if side else -1 - outside[:, ::-1].argmax(axis=1)]
+        ends[side, bounded] = _boundary(partial(_excludes, fit, targets[owners[bounded]]), roots[bounded], far[bounded])
+    return owners, roots, ends
 
-    outside = grid[excluded(grid)]
-    ends = np.full((2, len(roots)), np.nan)
-    for side, index in enumerate([np.searchsorted(outside, roots) - 1, np.searchsorted(outside, roots, "right")]):
-        bounded = (index >= 0) & (index < len(outside))
-        ends[side, bounded] = _boundary(excluded, roots[bounded], outside[index[bounded]])
-    has_band = np.isfinite(fit.half_widths(roots)[1])
-    slack = 1e-12 * span
-    return [
-        Solution(y, x, (finite(left), finite(right)) if banded else None, not low - slack <= x <= high + slack)
-        for x, left, right, banded in zip(roots.tolist(), ends[0], ends[1], has_band, strict=True)
-    ]
+
+def _excludes(fit: Curve, targets: Floats, x: Floats) -> Bools:
+    return np.abs(fit.deviation(x) - targets) > fit.half_widths(x)[1]
 
 
 def _search_grid(fit: Curve) -> Floats:

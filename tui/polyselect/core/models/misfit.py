@@ -25,9 +25,11 @@ def lack_of_fit(data: Data, degree: int) -> LackOfFit | None:
     spare, repeats = data.distinct - degree - 1, data.n - data.distinct
     if spare < 1 or repeats < 1 or data.allowance.correlation:
         return None
-    _, first, group = np.unique(data.x, return_index=True, return_inverse=True)
-    weights = np.ones(data.n) if data.root_weights is None else data.root_weights**2
-    y = data.y - data.y[first][group]
+    sizes = np.diff(data.level_starts, append=data.n)
+    rows, sizes = data.order[np.repeat(sizes > 1, sizes)], sizes[sizes > 1]  # of the x values that repeat
+    first, group = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
+    weights = np.ones(len(rows)) if data.root_weights is None else data.root_weights[rows] ** 2
+    y = data.y[rows] - data.y[rows[first]][group]
     y -= (np.bincount(group, weights * y) / np.bincount(group, weights))[group]
     pure = float(weights @ y**2)
     if pure <= data.rounding_rss:

@@ -10,7 +10,7 @@ import numpy as np
 from polyselect.core.numerics.arrays import Floats
 
 LEVEL = 0.95
-NORMAL_QUANTILE = 1.959963984540054  # at (1 + LEVEL) / 2
+_VAST = 10_000  # degrees of freedom
 
 _erfc = np.frompyfunc(math.erfc, 1, 1)
 
@@ -20,12 +20,22 @@ def normal_tail(z: Any) -> Floats:
 
 
 def f_tail(statistic: Any, numerator: Any, denominator: Any) -> Floats:
+    if np.min(numerator) > _VAST and np.min(denominator) > _VAST:  # Paulson's formula is then as good
+        root, upper, lower = np.cbrt(statistic), 2 / (9 * numerator), 2 / (9 * denominator)
+        return normal_tail(((1 - lower) * root - (1 - upper)) / np.sqrt(upper + lower * root**2))
     from scipy.special import fdtrc
 
     return np.asarray(fdtrc(numerator, denominator, statistic))
 
 
-def t_quantile(freedom: float) -> float:
+def normal_quantile(level: float) -> float:
+    """Of an interval with this level."""
+    from statistics import NormalDist
+
+    return -NormalDist().inv_cdf((1 - level) / 2)
+
+
+def t_quantile(freedom: float, level: float) -> float:
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, (1 + LEVEL) / 2))
+    return float(stdtrit(freedom, (1 + level) / 2))

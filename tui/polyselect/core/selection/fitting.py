@@ -17,7 +17,7 @@ class ChosenFit(Fit):
 
     def __init__(self, data: Data, choice: int | Selection, fitted: Data | None = None) -> None:
         """`fitted` is the data as changed for its noise, if that is not by the textbook's rule."""
-        self._given = data
+        self.given = data
         self.selection = choice if isinstance(choice, Selection) else None
         if isinstance(choice, Selection):
             super().__init__(choice.fitted, choice.degree, choice.advice.belief if choice.advice else None)
@@ -28,4 +28,4 @@ class ChosenFit(Fit):
     def found(self) -> tuple[Finding, ...]:
         if self.selection:
             return self.selection.found
-        return in_order(against_textbook(self._given, self.data, self.degree))
+        return in_order(against_textbook(self.given, self.data, self.degree))

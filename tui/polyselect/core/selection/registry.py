@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from polyselect.core.checks import one_of
 from polyselect.core.models.candidates import (
     FOLD_DECIDES,
@@ -12,6 +14,11 @@ from polyselect.core.models.candidates import (
     bic_penalty,
 )
 from polyselect.core.selection.criterion import Criterion, Needs, Scale
+
+
+def _always(reason: str, candidates: Candidates, degree: int) -> str:
+    return reason
+
 
 AIC = Criterion(
     key="aic",
@@ -45,10 +52,10 @@ LOO = Criterion(
     name="LOO",
     brief="predicts each sample from the others",
     meaning="Leave-one-out: the mean squared error in predicting each sample from all the others.",
-    scores=lambda candidates: candidates.loo_mse(),
+    scores=Candidates.leave_one_out,
     scale=Scale.ERROR,
     needs=Needs.RESIDUALS,
-    why_undefined=lambda candidates, degree: FULL_LEVERAGE,
+    why_undefined=partial(_always, FULL_LEVERAGE),
 )
 F_TEST = Criterion(
     key="f",
@@ -82,7 +89,7 @@ CV = Criterion(
     scores=Candidates.cross_validation,
     scale=Scale.ERROR,
     needs=Needs.ROWS,
-    why_undefined=lambda candidates, degree: FOLD_DECIDES,
+    why_undefined=partial(_always, FOLD_DECIDES),
 )
 EVIDENCE = Criterion(
     key="evidence",
@@ -92,7 +99,7 @@ EVIDENCE = Criterion(
     "ridge's penalty as the prior. BIC approximates it.",
     scores=Candidates.evidence,
     needs=Needs.ROWS,
-    why_undefined=lambda candidates, degree: TOO_LARGE,
+    why_undefined=partial(_always, TOO_LARGE),
 )
 
 CRITERIA = {criterion.key: criterion for criterion in (AIC, BIC, AICC, LOO, F_TEST, RISK, CV, EVIDENCE)}

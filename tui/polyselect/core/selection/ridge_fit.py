@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from polyselect.core.checks import MAX_DEGREE, whole
 from polyselect.core.data.samples import Data
 from polyselect.core.models.candidates import FULL_LEVERAGE, NO_RESIDUALS, Candidates
 from polyselect.core.models.fit import BEYOND_FLOATS, Fit
-from polyselect.core.models.ridge import ridge_path, ridge_setting
+from polyselect.core.models.ridge import RidgePath, ridge_path, ridge_setting
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.numerics.legendre import gauss
 from polyselect.core.selection.fitting import ChosenFit
+
+
+def _loo_mse(path: RidgePath, ridge: float) -> Floats:
+    return np.array([path.loo_mse(ridge)])
 
 
 class RidgeFit(ChosenFit):
@@ -22,6 +28,7 @@ class RidgeFit(ChosenFit):
 
     def __init__(self, data: Data, degree: int, ridge: float | str) -> None:
         self.data, self.n, self.degree = data, data.n, whole("degree", degree, 0, MAX_DEGREE)
+        self.given = data
         self.selection, self.belief, self._setting = None, None, ridge_setting(ridge)
         self._path = path = ridge_path(data, self.degree)
         self.ridge = path.best_ridge if isinstance(self._setting, str) else self._setting
@@ -37,7 +44,7 @@ class RidgeFit(ChosenFit):
             self.n,
             np.array([data.rss(0)[0], self.rss]),
             data.known_noise,
-            lambda: np.array([path.loo_mse(self.ridge)]),
+            partial(_loo_mse, path, self.ridge),
             data.log_root_weights,
             effective=np.array([1, effective]),
         )

@@ -75,12 +75,12 @@ def odds(data: Data, search: str = "first-worse", criterion: str | Iterable[str]
         answers = dict.fromkeys(keys, np.zeros(degree + 1))
     elif rules.exact(data.n, noise, truth):
         answers = dict.fromkeys(keys, np.eye(degree + 1)[degree])
-    elif search == "first-worse" and kind is PLAIN and data.known_noise == noise and len(penalties) == len(keys):
+    elif search == "first-worse" and kind == PLAIN and data.known_noise == noise and len(penalties) == len(keys):
         sizes = Ladder(data.x, truth(data.x), degree, refine=False).z[1:] / noise
         sizes = np.pad(sizes, (0, min(USUAL_HIGHEST, data.max_degree - degree)))
         answers = {key: _first_worse(sizes, cost) for key, cost in penalties.items()}
     else:
-        count = SIMULATIONS if kind is PLAIN else max(_FEWEST, scoring_repeats(data.n) // 4)
+        count = SIMULATIONS if kind == PLAIN else max(_FEWEST, scoring_repeats(data.n) // 4)
         chosen = {key: outcome.answers for key, outcome in _simulated(setup, criteria, noise, count).items()}
         method = "simulated"
         answers = {key: np.bincount(chosen[key], minlength=degree + 1) / len(chosen[key]) for key in keys}

@@ -86,13 +86,13 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
                 miss = np.cumsum(q * signal[:, None], axis=0) + (ladder.offset - target)
                 if truth.degree is not None:  # all that is left from there up is rounding
                     signal[truth.degree + 1 :] = miss[truth.degree :] = 0
-            if kind is PLAIN:
+            if kind == PLAIN:
                 noise = recipe.noise * stream.standard_normal(top + 1)
             else:
                 noise = recipe.noise * ladder.project(kind.draw(stream, x))
             mean_miss += miss / count
             strayed = np.cumsum(q * noise[:, None], axis=0)
-            scatter = recipe.noise**2 * np.cumsum(q**2 @ weights) if kind is PLAIN else strayed**2 @ weights
+            scatter = recipe.noise**2 * np.cumsum(q**2 @ weights) if kind == PLAIN else strayed**2 @ weights
             expected[index] = miss**2 @ weights + scatter
             realised[index] = (miss + strayed) ** 2 @ weights
             if index < CURVES_KEPT:

@@ -28,7 +28,7 @@ _BATCH = 120_000  # numbers in the basis of one batch: it stays in the cache
 
 def simulators(setup: Setup, criteria: Iterable[Criterion], scored: bool = False) -> list[Simulator]:
     """With `scored`, each gives error ratios."""
-    has_shortcut = not scored and setup.noise_kind is PLAIN and all(truth.degree is not None for truth in setup.truths)
+    has_shortcut = not scored and setup.noise_kind == PLAIN and all(truth.degree is not None for truth in setup.truths)
     groups: dict[type[Simulator], list[Criterion]] = {}
     for criterion in criteria:
         if criterion.needs is Needs.ROWS:

@@ -14,7 +14,7 @@ from polyselect.core.checks import InputError
 from polyselect.core.data.noise import NOISE_KINDS
 from polyselect.core.data.truths import Truth, flattened
 from polyselect.core.numerics.arrays import Floats
-from polyselect.core.numerics.distributions import NORMAL_QUANTILE
+from polyselect.core.numerics.distributions import LEVEL, normal_quantile
 from polyselect.core.progress import checkpoint, uninterrupted
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.simulation.experiments import ErrorRatio, Rules, Setup, Simulator
@@ -160,5 +160,5 @@ class Study:
             under=sum(times for answer, times in counts.items() if answer < degree) / done,
             correct=counts[degree] / done,
             over=sum(times for answer, times in counts.items() if answer > degree) / done,
-            margin=NORMAL_QUANTILE * math.sqrt(padded * (1 - padded) / (done + 4)),
+            margin=normal_quantile(LEVEL) * math.sqrt(padded * (1 - padded) / (done + 4)),
         )

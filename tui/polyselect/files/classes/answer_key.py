@@ -10,16 +10,17 @@ from typing import NamedTuple
 
 from polyselect.core import checks
 from polyselect.core.checks import InputError
+from polyselect.core.data.labels import Assigned
 from polyselect.core.data.points import points_text
-from polyselect.core.data.samples import Assigned, Data
+from polyselect.core.data.samples import Data
 from polyselect.core.data.truths import Sketch
 from polyselect.core.selection.choosing import select
 from polyselect.core.selection.support import supported_degrees
 from polyselect.files import disk
+from polyselect.files.classes.grids import text_rows
 from polyselect.files.exports import csv_file
 from polyselect.files.store import library
 from polyselect.files.tables.options import Options
-from polyselect.files.tables.table import text_rows
 from polyselect.lab.classroom.marking import Paper, Solution
 from polyselect.lab.lesson import assignment_lesson
 from polyselect.lab.people import Student, identity
@@ -83,7 +84,7 @@ class Row:
 
 
 def read_key(path: Path) -> list[Row]:
-    (_, headings), *body = text_rows(disk.read_bytes(path, 10**8), path.name, Options()) or [(0, [])]
+    (_, headings), *body = text_rows(path, Options()) or [(0, [])]
     if missing := [name for name in _NEEDED if name not in headings]:
         raise InputError(f"{path} is not an answer key: it has no column {missing[0]}")
     rows = []

@@ -39,6 +39,7 @@ class Notice(Struct, frozen=True):
     lessons: list[dict[str, Any]]  # the latest first, without the answers that are marked later
     assignment: bool
     shared_login: str | None
+    names: list[str] = []  # digests of those on the roster, against a mistyped one
     offer: str = ""  # names the scene on offer
 
 

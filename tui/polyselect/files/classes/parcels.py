@@ -52,7 +52,9 @@ def _read(path: Path, seen: os.stat_result) -> Parcel:
         opened = os.fstat(file.fileno())
         if opened.st_uid != seen.st_uid or not stat.S_ISREG(opened.st_mode):
             raise InputError(f"{path.name} changed while it was read")
-        return PARCEL.decode(file.read(MAX_BYTES), path.name)
+        if b"polyselect" not in (raw := file.read(MAX_BYTES))[:200]:
+            raise InputError(f"{path.name} is not a file of answers")
+        return PARCEL.decode(raw, path.name)
 
 
 class Inbox:

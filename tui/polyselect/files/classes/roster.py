@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polyselect.core.checks import InputError, shown
-from polyselect.files import disk
+from polyselect.files.classes.grids import text_rows
 from polyselect.files.tables.options import Options
-from polyselect.files.tables.table import text_rows
 from polyselect.lab.people import Student, checked_name, identity
 
 MAX_STUDENTS = 5000
@@ -33,7 +32,7 @@ class Columns(NamedTuple):
 
 
 def read_roster(path: Path, options: Options, wanted: Columns) -> list[Student]:
-    rows = [row for row in text_rows(disk.read_bytes(path, 10**7), path.name, options) if any(row[1])]
+    rows = [row for row in text_rows(path, options) if any(row[1])]
     found = next(((at, roles) for at, (_, cells) in enumerate(rows[:10]) if (roles := _roles(cells, wanted))), None)
     heading, roles = found or (-1, _roles_without_headings(rows, wanted, path.name))
     students: dict[int, Student] = {}

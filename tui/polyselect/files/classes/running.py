@@ -26,7 +26,7 @@ from polyselect.files.sources import EXAMPLES
 from polyselect.files.store import profile
 from polyselect.files.store.data_file import as_json
 from polyselect.files.store.documents import Format
-from polyselect.lab.people import Student, identity
+from polyselect.lab.people import Student, digest, identity
 from polyselect.lab.state import Lab
 
 _OPEN_INBOX, _CLOSED = 0o3733, 0o700
@@ -99,7 +99,12 @@ class OwnClass(ClassFolder):
                 disk.write(self.handout_path(known_as), as_json(row.data()), mode=disk.PUBLIC)
         everyone = joined([row.student for row in rows], roster, register.roster)
         self._write_register(Register(everyone, bundled, key_path))
-        changes = {"open": True, "assignment": bool(rows), "shared_login": shared_login or notice.shared_login}
+        changes: dict[str, Any] = {
+            "open": True,
+            "assignment": bool(rows),
+            "shared_login": shared_login or notice.shared_login,
+        }
+        changes["names"] = sorted({digest(identity(name)) for student in everyone for name in student if name})
         self._write_notice(replace(notice, lessons=list(map(_without_later_answers, bundled)), **changes))
         profile.remember(membership=profile.Membership(str(self.path), notice.id, "", ""))
 
@@ -190,6 +195,6 @@ def _without_later_answers(fields: dict[str, Any]) -> dict[str, Any]:
     public = copy.deepcopy(fields)
     for step in public["step"]:
         if step.get("marked_later"):
-            step.pop("answer", None)
-            step.pop("within", None)
+            for key in ("answer", "within", "done"):
+                step.pop(key, None)
     return public

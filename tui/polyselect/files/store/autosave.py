@@ -16,7 +16,7 @@ from msgspec import Struct
 from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.store import records
-from polyselect.files.store.documents import Format
+from polyselect.files.store.documents import Format, only_adds
 from polyselect.files.store.scribe import Scribe
 from polyselect.lab.history import History
 
@@ -26,7 +26,7 @@ class _Work(Struct):
     states: list[records.State]
 
 
-_FORMAT = Format("work", _Work, (records.with_preparation,))
+_FORMAT = Format("work", _Work, (records.with_preparation, only_adds))
 
 
 def folder() -> Path:

@@ -11,8 +11,10 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from polyselect.core.checks import InputError
 from polyselect.core.data.formulas import Formula
+from polyselect.core.data.labels import Assigned, Cell, Clock, Labels
 from polyselect.core.data.recipe import Recipe
-from polyselect.core.data.samples import Assigned, Data, Labels
+from polyselect.core.data.samples import Data
+from polyselect.core.data.scales import logged
 from polyselect.core.data.truths import Sketch
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
 from polyselect.core.progress import checkpoint
@@ -45,10 +47,12 @@ class StoredRecipe(Struct, omit_defaults=True):
         return Recipe(Sketch(points) if formula is None else Formula(formula), **settings)
 
 
-class _Labels(Struct):
+class _Labels(Struct, omit_defaults=True):
     x: str
     y: str
-    clock: Literal["", "days", "seconds"]
+    clock: Clock
+    cell: Cell = ""
+    log: Literal["", "x", "y", "xy"] = ""  # the samples are stored in their own units
 
 
 class _Assignment(Struct):
@@ -76,11 +80,12 @@ _FORMAT = Format("data", _DataFile, (only_adds, only_adds), unparsed=_COLUMNS)
 
 
 def as_json(data: Data) -> Iterator[bytes]:
+    log, data = data.labels.log, data.before_log or data
     heading = _DataFile(
         noise=None if data.sigma is not None else data.noise,
         recipe=StoredRecipe.of(data.recipe) if data.recipe else None,
         weight_rule=data.weight_rule,
-        labels=_Labels(*data.labels[:3]),  # type: ignore[arg-type]
+        labels=_Labels(*data.labels[:3], data.labels.cell, log),  # type: ignore[arg-type]
         assignment=_Assignment(*data.labels.assigned) if data.labels.assigned else UNSET,
     )
     recipe = heading.recipe
@@ -88,7 +93,7 @@ def as_json(data: Data) -> Iterator[bytes]:
         recipe and (recipe.formula or recipe.noise_kind or recipe.spacing == "skewed")
     )
     version = 2 if is_new else 1
-    yield _FORMAT.encode(heading, 3 if data.labels.assigned else version).removesuffix(b"}")
+    yield _FORMAT.encode(heading, 3 if data.labels.assigned or data.labels.cell or log else version).removesuffix(b"}")
     columns: dict[str, Floats | Ints] = {"x": data.x, "y": data.y, **({} if data.weight_rule else data.weighting)}
     if data.numbers is not None:
         columns["rows"] = data.numbers
@@ -112,10 +117,10 @@ def from_json(raw: bytes, name: object) -> Data:
             raise InputError("the recipe does not match the samples")
         if rows is not None and not (len(rows) == len(x) and rows.min() >= 1 and rows.max() < 2**53):
             raise InputError("the row numbers do not match the samples")
-        labels = Labels(file.labels.x, file.labels.y, file.labels.clock)
+        labels = Labels(file.labels.x, file.labels.y, file.labels.clock, cell=file.labels.cell)
         if file.assignment is not UNSET:
             labels = labels._replace(assigned=Assigned(*msgspec.structs.astuple(file.assignment)))
-        return Data(
+        data = Data(
             x,
             y,
             noise=file.noise,
@@ -125,6 +130,7 @@ def from_json(raw: bytes, name: object) -> Data:
             labels=labels,
             numbers=None if rows is None else rows.astype(int),
         )
+        return logged(data, file.labels.log) if file.labels.log else data
 
 
 def _numbers(array: Raw | UnsetType) -> Floats | None:

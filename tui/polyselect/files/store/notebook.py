@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.store import profile, records
-from polyselect.files.store.documents import Format
+from polyselect.files.store.documents import Format, only_adds
 from polyselect.lab.state import Lab
 
 
@@ -32,7 +32,7 @@ class _StoredNote(Struct):
     states: Annotated[list[records.State], Meta(min_length=1, max_length=1)]
 
 
-_FORMAT = Format("note", _StoredNote, (records.with_preparation,))
+_FORMAT = Format("note", _StoredNote, (records.with_preparation, only_adds))
 
 
 def add(lab: Lab, remark: str, question: str = "") -> None:

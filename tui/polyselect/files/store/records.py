@@ -160,6 +160,7 @@ def _checked(lab: Lab) -> Lab:
     checks.whole("the study's row", lab.cell[1], 0, study_grid.MOST_ACROSS - 1)
     study_grid.with_grid(lab, lab.study_noise, lab.study_sizes)
     ridge_setting(lab.ridge or 0)
+    checks.confidence_level(lab.level if lab.level < 1 else 0)
     if lab.search not in (None, *SEARCHES) or lab.criterion not in (None, *CRITERIA):
         raise InputError("a state names an unknown search or criterion")
     return lab

@@ -1,22 +1,26 @@
-"""What one cell holds: a number, a date, nothing, or text."""
+"""What one cell holds: a number, perhaps with a unit; a date; nothing; or text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from polyselect.files.tables.dates import looks_like_date
+from polyselect.core.data.dates import looks_like_date
 
 Cell = str | float  # workbooks hold real numbers
 Row = tuple[int, list[Cell]]  # with its line number
-
 HEAD_ROWS = 1000  # the layout and the number format are judged on this many
-
-_MISSING = re.compile(r"|n/?a|n\.a\.|#n/a|<na>|nan|nat|null|none|missing|[.?]|:?[-–—]+:?", re.IGNORECASE)
+COMMENT_MARKS = ("#", "%", "!", "//", "```")
+STARTS_AS_NUMBER = re.compile(r"[-+<>~≤≥$€£(]?\s?[.,]?[0-9]")
+_MISSING = re.compile(r"|n/?a|n\.a\.|#n/a|<na>|-?nan|nat|null|none|missing|\.+|\?|\*+|:?[-–—_=]+:?|:", re.IGNORECASE)
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:(?:,[0-9]{2})+,[0-9]{3}|([ ',])[0-9]{3}(?:\1[0-9]{3})*)(?:\.[0-9]*)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _FORTRAN = re.compile(r"(?<=[0-9.])[dD](?=[+-][0-9]+$)")
+_QUANTITY = re.compile(
+    r"([-+(]?)([$€£¥₹]?) ?([-+.,' 0-9]*[0-9](?:[eEdD][-+]?[0-9]+)?) ?([$€£%‰]|[^\W\d_][\w/^]*|°.?)?\)?"
+)
 _TYPOGRAPHY = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ", "\u200b\u200e\u200f\ufeff")
 _TYPOGRAPHY |= {ord(character) + 0xFEE0: ord(character) for character in "0123456789+-.,"}  # full-width forms
 _SWAP_MARKS = str.maketrans(".,", ",.")
@@ -26,7 +30,9 @@ class AmbiguousMark(ValueError):
     """Such as 1,234: a thousand times apart in the two conventions."""
 
 
-def tidy(cell: str) -> str:
+def tidy(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return f"{cell:.15g}"
     return (cell if cell.isascii() else cell.translate(_TYPOGRAPHY)).strip()
 
 
@@ -35,16 +41,22 @@ def is_missing(cell: Cell) -> bool:
 
 
 def is_comment(cells: list[Cell]) -> bool:
-    first = cells[0]
-    return isinstance(first, str) and first.lstrip().startswith(("#", "%", "//", "```")) and not _is_error_code(first)
+    first = tidy(cells[0]) if cells else ""
+    return first.startswith(COMMENT_MARKS) and not re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", first)
 
 
-def _is_error_code(cell: str) -> bool:
-    return bool(re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", cell.strip()))
-
-
+@lru_cache(maxsize=1 << 14)
 def is_value(cell: Cell) -> bool:
-    return number(cell, "point") is not None or looks_like_date(str(cell))
+    return number(cell, "point", quantity(cell)[1]) is not None or looks_like_date(tidy(cell))
+
+
+def quantity(cell: Cell) -> tuple[str, str]:
+    """The digits, and the unit or currency beside them. Accounts put a negative amount in brackets."""
+    text = tidy(cell)
+    match = _QUANTITY.fullmatch(text) if len(text) < 40 else None
+    if match is None or not (match[2] or match[4]) or (match[1] == "(") != text.endswith(")"):
+        return text, ""
+    return match[1].replace("(", "-") + match[3], match[2] + (match[4] or "")
 
 
 def _with_point(text: str) -> float | None:
@@ -53,14 +65,14 @@ def _with_point(text: str) -> float | None:
     return float(re.sub("[ ',]", "", text)) if _GROUPED.fullmatch(text) else None
 
 
-def number(cell: Cell, decimal: str | None) -> float | None:
+def number(cell: Cell, decimal: str | None, unit: str = "") -> float | None:
     """The cell's number, or None. `decimal` ("point" or "comma") decides only what could be read either way."""
-    if not isinstance(cell, str):
-        return cell
-    if decimal == "point" and _PLAIN.fullmatch(cell):
+    if not isinstance(cell, str) or (decimal == "point" and _PLAIN.fullmatch(cell)):
         return float(cell)
-    text = _FORTRAN.sub("e", tidy(cell))
-    if _EITHER_WAY.fullmatch(text):
+    digits, own_unit = quantity(cell)
+    if own_unit not in (unit, ""):
+        return None
+    if _EITHER_WAY.fullmatch(text := _FORTRAN.sub("e", digits)):
         if decimal is None:
             raise AmbiguousMark
         return _with_point(text if decimal == "point" else text.translate(_SWAP_MARKS))
@@ -70,9 +82,6 @@ def number(cell: Cell, decimal: str | None) -> float | None:
 
 def decimal_marks(cells: Iterable[Cell]) -> set[str]:
     """The conventions that these cells give away."""
-    marks = set()
-    for text in {tidy(cell) for cell in cells if isinstance(cell, str)}:
-        point, comma = _with_point(text) is not None, _with_point(text.translate(_SWAP_MARKS)) is not None
-        if point != comma:
-            marks.add("point" if point else "comma")
-    return marks
+    texts = {quantity(cell)[0] for cell in cells if isinstance(cell, str)}
+    readings = {(_with_point(text) is None, _with_point(text.translate(_SWAP_MARKS)) is None) for text in texts}
+    return {"comma" if not_point else "point" for not_point, not_comma in readings if not_point != not_comma}

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import shlex
 from typing import NamedTuple
 
-from polyselect.core.checks import InputError, shown
+from polyselect.core.checks import InputError
 
 
 class OptionNeeded(InputError):
@@ -21,26 +20,11 @@ class Options(NamedTuple):
     encoding: str | None = None
     sheet: str | int | None = None
     skip: int | str | None = None
+    stop: int | str | None = None
     delimiter: str | None = None
     decimal: str | None = None
     dates: str | None = None
-
-    @classmethod
-    def from_text(cls, text: str) -> Options:
-        """Read "--decimal comma --skip=2"."""
-        try:
-            words = iter(shlex.split(text))
-        except ValueError:
-            raise InputError("a quotation mark is not closed") from None
-        values = {}
-        for word in words:
-            name, _, value = word.removeprefix("--").partition("=")
-            if name not in cls._fields:
-                raise InputError(f"there is no option {shown(word)}: the options are --{', --'.join(cls._fields)}")
-            values[name] = value or next(words, "")
-            if not values[name]:
-                raise InputError(f"--{name} needs a value")
-        return cls(**values)
+    missing: str | float | None = None
 
     def as_words(self) -> list[str]:
         """As typed on the command line."""

@@ -1,81 +1,116 @@
-"""Reading rows cell by cell, where numpy cannot read them whole."""
+"""Reading rows cell by cell: what is data, what is passed over, and what is wrong."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+import re
+import shlex
+from collections.abc import Iterable
 
 import numpy as np
 
 from polyselect.core.checks import InputError, shown
 from polyselect.core.numerics.arrays import Floats
-from polyselect.files.tables.cells import AmbiguousMark, Cell, Row, is_comment, is_missing, number, tidy
-from polyselect.files.tables.layout import Column, Layout
+from polyselect.files.tables.cells import (
+    STARTS_AS_NUMBER,
+    AmbiguousMark,
+    Cell,
+    Row,
+    is_comment,
+    is_missing,
+    is_value,
+    tidy,
+)
+from polyselect.files.tables.fields import Field
+from polyselect.files.tables.layout import Layout
 from polyselect.files.tables.options import OptionNeeded
 
-
-class Field(NamedTuple):
-    column: Column
-    parse: Callable[[Cell], float | None]
-    expected: str = "a number"
+TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|sum(me)?|gesamt|mean|average|avg|median|sd|std ?dev|min|max):?", re.IGNORECASE
+)
 
 
 class RowReader:
-    """Counts the rows it leaves out, and names the place of anything wrong."""
+    def __init__(self, name: str, layout: Layout, delimiter: str, fields: list[Field], missing: set[str]) -> None:
+        self._name, self.width, self.delimiter, self.fields = name, len(layout.columns), delimiter, fields
+        self.missing, self._headings = missing, {_filled(cells) for _, cells in layout.above}
+        totals = sum(bool(TOTAL.fullmatch(_filled(cells)[0])) for _, cells in layout.rows)
+        self.has_totals = totals <= max(3, len(layout.rows) // 4) and totals < len(layout.rows) / 2  # else a category
+        self.passed_over: list[tuple[int, str]] = []
+        self.comments = 0
+        self.footer: tuple[str, str] | None = None  # why the table seems to have ended, and what to do if not
 
-    def __init__(self, name: str, layout: Layout, delimiter: str, fields: list[Field]) -> None:
-        self._name, self._width, self._delimiter = name, len(layout.columns), delimiter
-        self._fields, self._first_clean_line = fields, layout.first_clean_line
-        self.missing = self.comments = 0
-
-    def read(self, rows: Iterator[Row]) -> Floats:
+    def read(self, rows: Iterable[Row]) -> Floats:
         """A missing value is nan."""
         kept = []
         for line, cells in rows:
-            if not any(cell != "" and (not isinstance(cell, str) or tidy(cell)) for cell in cells):
+            if not (filled := _filled(cells)):
                 continue
             if is_comment(cells):
                 self.comments += 1
-                continue
-            if len(cells) != self._width:
-                cells = self._evened(line, cells)
-            values = [self._value(line, field, cells[field.column.position]) for field in self._fields]
-            if None in values:
-                self.missing += 1
-            kept.append(values)
-        return np.array(kept, float).reshape(-1, len(self._fields))
+            elif self._is_no_data(filled) or (values := self._values(line, cells)) is None:
+                self.passed_over.append((line, filled[0]))
+            else:
+                kept.append(values)
+        return np.array(kept, float).reshape(-1, len(self.fields))
 
-    def _evened(self, line: int, cells: list[Cell]) -> list[Cell]:
-        """Pad a short row, unless its cells could have slid into the wrong columns."""
-        extra = cells[self._width : self._width + 1]
-        split = self._delimiter in (",", " ") and any(number(cell, "point") is not None for cell in extra)
-        gap = self._delimiter == " " and 1 < len(cells) < self._width and number(cells[0], "point") is not None
-        if split or gap:
-            raise InputError(
-                f"{self._name}, line {line}: {len(cells)} cells where the table has {self._width} columns"
-                + (", perhaps from a comma inside a number" if split and self._delimiter == "," else "")
-            )
-        return cells + [""] * (self._width - len(cells))
+    def _is_no_data(self, filled: tuple[str, ...]) -> bool:
+        return filled in self._headings or (self.has_totals and bool(TOTAL.fullmatch(filled[0])))
 
-    def _value(self, line: int, field: Field, cell: Cell) -> float | None:
+    def value(self, field: Field, cell: Cell) -> float | None:
+        """nan if it is missing, and None if it is no value."""
+        value = None if self.missing and tidy(cell) in self.missing else field.parse(cell)
+        if value is None and (is_missing(cell) or tidy(cell) in self.missing):
+            return math.nan
+        return value if value is not None and math.isfinite(value) else None
+
+    def _values(self, line: int, cells: list[Cell]) -> list[float | None] | None:
+        """None for a line that is no data, which ends the table."""
+        used = [cells[field.column.position] if field.column.position < len(cells) else "" for field in self.fields]
         try:
-            value = field.parse(cell)
+            values = [self.value(field, cell) for field, cell in zip(self.fields, used, strict=True)]
         except AmbiguousMark:
             raise OptionNeeded(
-                f"{self._quoted(line, field, cell)} may have a decimal mark or a thousands separator: "
+                f"{self._name}, line {line}: a number such as 1,234 may have a decimal mark or a thousands separator: "
                 "use --decimal point or --decimal comma"
             ) from None
-        if (value is not None and math.isfinite(value)) or is_missing(cell):
-            return value
-        problem, clean = f"{self._quoted(line, field, cell)} is not {field.expected}", self._first_clean_line
-        if line < clean:
-            raise OptionNeeded(f"{problem}. If the data starts on line {clean}, use --skip {clean - 1}")
-        if field.column.position == 0 and self._delimiter:
-            raise InputError(f"{problem}. To leave the line out, start it with #")
-        raise InputError(problem)
+        known = sum(value is not None and not math.isnan(value) for value in values)
+        if self.footer and known == len(values) and len(cells) >= self.width - 1:
+            raise OptionNeeded(". Use ".join(self.footer))
+        if self.footer:
+            return None
+        if None in values:
+            column, text = self.fields[at := values.index(None)].column, tidy(used[at])
+            place = f"{self._name}, line {line}, column {column.position + 1}" + (
+                f" ({column.title})" if column.name else ""
+            )
+            problem = f"{place}: {shown(text)} is not {self.fields[at].expected}"
+            remedy = f"{shlex.quote(f'--missing={text}')} to leave such rows out"
+            leader = min(zip(self.fields, used, values, strict=True), key=lambda one: one[0].column.position)
+            if (
+                known
+                and (leader[2] is not None or STARTS_AS_NUMBER.match(tidy(leader[1])))
+                and len(cells) == self.width
+            ):
+                raise OptionNeeded(f"{problem}. Use {remedy}")
+            stop = f"--stop {line - 1} if the table ends above it"
+            is_heading = len(filled := _filled(cells)) > 1 and not any(map(is_value, filled))
+            self.footer = problem, stop if is_heading else f"{remedy}, or {stop}"
+            return None
+        if not known and len(_filled(cells)) == 1 and not is_missing(_filled(cells)[0]):
+            return None
+        self._check_width(line, cells)
+        return values
 
-    def _quoted(self, line: int, field: Field, cell: Cell) -> str:
-        column = field.column
-        title = f" ({column.title})" if column.name else ""
-        return f"{self._name}, line {line}, column {column.position + 1}{title}: {shown(cell)}"
+    def _check_width(self, line: int, cells: list[Cell]) -> None:
+        """Its cells must not have slid into the wrong columns."""
+        split = self.delimiter in (",", " ") and any(map(is_value, cells[self.width : self.width + 1]))
+        if split or (self.delimiter == " " and 1 < len(cells) < self.width and is_value(cells[0])):
+            raise InputError(
+                f"{self._name}, line {line}: {len(cells)} cells where the table has {self.width} columns"
+                + (", perhaps from a comma inside a number" if split and self.delimiter == "," else "")
+            )
+
+
+def _filled(cells: list[Cell]) -> tuple[str, ...]:
+    return tuple(filter(None, map(tidy, cells)))

@@ -2,149 +2,139 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyselect.core.checks import MAX_ROWS, InputError, one_of, shown, whole
-from polyselect.core.data.samples import WEIGHT_RULES, Data, Labels
+from polyselect.core.checks import MAX_ROWS, InputError, as_float, counted, shown, whole
+from polyselect.core.data.clock import in_days_if_whole
+from polyselect.core.data.dates import DAY
+from polyselect.core.data.labels import Labels
+from polyselect.core.data.samples import Data
 from polyselect.core.numerics.arrays import Floats
-from polyselect.files.tables.cells import decimal_marks, number
-from polyselect.files.tables.choosing import choose, unused_text
+from polyselect.core.progress import checkpoint
+from polyselect.files import disk
+from polyselect.files.tables.cells import HEAD_ROWS, number, tidy
+from polyselect.files.tables.choosing import choose
+from polyselect.files.tables.fields import Field, field_of
+from polyselect.files.tables.fills import ends_in_totals, fill_values
 from polyselect.files.tables.layout import Column, find_layout
-from polyselect.files.tables.options import Options
-from polyselect.files.tables.rows import Field, RowReader
-from polyselect.files.tables.text import TextSheet, decode
-from polyselect.files.tables.times import on_a_clock, time_fields
+from polyselect.files.tables.options import OptionNeeded, Options
+from polyselect.files.tables.rows import RowReader
+from polyselect.files.tables.text import TextSheet
 
 if TYPE_CHECKING:
     from polyselect.files.tables.workbook import WorkbookSheet
 
-_UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected workbook: save it as plain xlsx or CSV",
-    b"\x1f\x8b": "compressed: unpack it, or pipe it in with zcat and -",
-}
+_LONG = 100_000  # characters, from which pyarrow repays its import
+_WHY_UNUSED = {"text": " (text)", "empty": " (empty)", "index": " (taken for row numbers)"}
+
+
+def sheet_of(opener: disk.Opener, name: str, options: Options) -> TextSheet | WorkbookSheet:
+    first = whole("skip", options.skip or 0, 0, MAX_ROWS) + 1
+    span = range(first, whole("stop", options.stop or 4 * MAX_ROWS, first, 4 * MAX_ROWS) + 1)
+    with opener() as stream:
+        if (start := stream.read(4)) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+            from polyselect.files.tables.workbook import WorkbookSheet
+
+            return WorkbookSheet(start + stream.read(), name, options, span)
+    if options.sheet is not None:
+        raise InputError(f"--sheet is for workbooks, and {name} is text")
+    return TextSheet(opener, name, options, span)
 
 
 class Table:
     """A table whose layout is known. `read` takes the chosen columns from it."""
 
-    def __init__(self, raw: bytes, name: str, options: Options) -> None:
-        skip = whole("skip", options.skip or 0, 0, MAX_ROWS)
-        for signature, kind in _UNREADABLE.items():
-            if raw.startswith(signature):
-                raise InputError(f"{name} is {kind}")
-        self._sheet: TextSheet | WorkbookSheet
-        if raw.startswith(b"PK\x03\x04"):
-            from polyselect.files.tables import workbook
-
-            self._sheet = workbook.WorkbookSheet(raw, name, options, skip)
-        elif options.sheet is not None:
-            raise InputError(f"--sheet is for workbooks, and {name} is text")
-        else:
-            self._sheet = TextSheet(decode(raw, name, options.encoding), name, options, skip)
-        self.name = ", ".join(filter(None, [name, self._sheet.remark]))
-        self.layout = find_layout(self._sheet.head, self.name, self._sheet.delimiter, self._sheet.quoted)
-
-    def choose(self, options: Options) -> dict[str, Column]:
-        return choose(self.layout.columns, options, self.name)
-
-    def reference(self, position: int) -> str:
-        """How an option names this column: by its name if that is enough, or else by number."""
-        name = self.layout.columns[position].name
-        unique = name and name not in WEIGHT_RULES and [column.name for column in self.layout.columns].count(name) == 1
-        return name if unique else str(position + 1)
+    def __init__(self, opener: disk.Opener, name: str, options: Options) -> None:
+        self._sheet = sheet = sheet_of(opener, name, options)
+        self.name = name + sheet.title
+        self.layout = find_layout(sheet.head, self.name, sheet.delimiter, sheet.lines)
 
     def read(self, options: Options) -> Data:
-        chosen = self.choose(options)
-        times = time_fields(chosen["x"], self.layout.columns, options.dates, self.name)
-        numbers = {role: column for role, column in chosen.items() if not (role == "x" and times)}
-        decimals = {role: self._decimal(column, options) for role, column in numbers.items()}
-        fields = times + [Field(column, partial(number, decimal=decimals[role])) for role, column in numbers.items()]
-        one_mark = len(set(decimals.values())) == 1 and not times
-        table, reader = self._values(fields, decimals["y"] if one_mark else None)
-        complete = ~np.isnan(table).any(axis=0)
-        if reader.missing:
-            table = table[:, complete]
-        values = dict(zip(numbers, table[len(times) :], strict=True))
-        titles, clock = {role: column.title for role, column in chosen.items()}, ""
-        if times:
-            values["x"], clock, unit = on_a_clock(table[: len(times)].sum(axis=0), chosen["x"], self.name)
-            titles["x"] = f"{' and '.join(field.column.title for field in times)} ({unit})"
-        thousands = [remark for role, column in numbers.items() for remark in _thousands(column, decimals[role])]
-        note = self._note(len(values["x"]), titles, reader, thousands[:1], [field.column for field in fields])
-        return Data(
-            values["x"],
-            values["y"],
-            noise=options.noise,
-            sigma=values.get("sigma"),
-            weights=values.get("weights", options.weights),
-            labels=Labels(chosen["x"].name or "x", chosen["y"].name or "y", clock, note=note),
-            numbers=np.flatnonzero(complete) + 1 if reader.missing else None,
+        columns, delimiter = self.layout.columns, self._sheet.delimiter
+        chosen = choose(columns, options, self.name)
+        after = columns[chosen["x"].position + 1 :][:1] if chosen["x"].kind == "date" else []
+        if after and after[0].kind == "time" and not any(":" in tidy(cell) for cell in chosen["x"].sample):
+            chosen["time of day"] = after[0]
+        fields = {role: field_of(c, columns, options, self.name, delimiter, role == "x") for role, c in chosen.items()}
+        missing = set() if options.missing is None else {str(options.missing), *str(options.missing).split("|")}
+        reader = RowReader(self.name, self.layout, delimiter, list(fields.values()), missing)
+        values = dict(zip(fields, np.concatenate([reader.read([]), *self._body(reader)]).T.copy(), strict=True))
+        remarks = [remark for role in fields for remark in self._clean(values[role], fields[role], missing)]
+        if ends_in_totals(values["x"], values["y"]):
+            values = {role: column[:-1] for role, column in values.items()}
+            remarks.append("Passed over the last row, which is the sum of the others.")
+        if np.isnan(sum(values.values())).all():
+            wanted = ", ".join(column.title for column in chosen.values())
+            raise OptionNeeded(reader.footer[0] if reader.footer else f"{self.name} has no row with all of {wanted}")
+        names = [f"{c.name or role} ({c.unit})" if c.unit else c.name or role for role, c in chosen.items()]
+        labels, titles = (
+            Labels(names[0], names[1], cell=fields["x"].cell),
+            {role: c.title for role, c in chosen.items()},
         )
-
-    def _values(self, fields: list[Field], decimal: str | None) -> tuple[Floats, RowReader]:
-        """A row for each field. With one `decimal` mark for all, plain stretches are read in bulk."""
-        layout = self.layout
-        reader = RowReader(self.name, layout, self._sheet.delimiter, fields)
-        positions = [field.column.position for field in fields]
-        parts = self._sheet.body(layout.first_line, positions, len(layout.columns), decimal, reader.read)
-        table = np.concatenate(list(parts)).T
-        if table.shape[1] == reader.missing:
-            titles = ", ".join(field.column.title for field in fields)
-            raise InputError(f"{self.name} has no row with values in all of {titles}")
-        return table, reader
-
-    def _note(
-        self, rows: int, titles: dict[str, str], reader: RowReader, remarks: list[str], used: list[Column]
-    ) -> str:
+        if fields["x"].order:
+            values["x"], clock = in_days_if_whole(values["x"] + values.get("time of day", 0))
+            cell = "1904" if self._sheet.counts_from_1904 and not labels.cell else labels.cell
+            labels = labels._replace(clock=clock, cell="date and time" if "time of day" in chosen else cell)
+            titles["x"] += f" (in {clock} from 1970-01-01)"
+        elif labels.timed:
+            if 0 < np.count_nonzero((steps := np.diff(values["x"])) < 0) == np.count_nonzero(steps < -DAY / 2):
+                raise InputError(f"{self.name}, {titles['x']}: the times pass midnight, so they need dates before them")
+            titles["x"] += f" (in seconds, with {tidy(first := chosen['x'].sample[0])} as {fields['x'].parse(first)})"
         roles = ", ".join(f"{role} = {title}" for role, title in titles.items())
-        note = [f"Used {_counted(rows, 'row')} of {self.name}: {roles}."]
-        if reader.missing:
-            note.append(f"Left out {reader.missing:,} with a missing value.")
+        sigma, weights = values.get("sigma"), values.get("weights", options.weights)
+        data = Data(values["x"], values["y"], noise=options.noise, sigma=sigma, weights=weights, labels=labels)
+        note = [f"Used {counted(data.n, 'row')} of {self.name}: {roles}.", data.labels.note, *remarks]
+        data.labels = labels._replace(note=" ".join(filter(None, [*note, *self._passed_over(reader, chosen)])))
+        return data
+
+    def _body(self, reader: RowReader) -> Iterator[Floats]:
+        sheet, first_line = self._sheet, self.layout.first_line
+        if not isinstance(sheet, TextSheet):
+            yield reader.read(sheet.rows_from(first_line))
+            return
+        for line, chunk in sheet.chunks(first_line):
+            checkpoint(line / (line + 10**6))
+            if line > MAX_ROWS + HEAD_ROWS:
+                raise InputError(f"{self.name} is over the limit of {MAX_ROWS:,} rows")
+            if len(chunk) < _LONG:
+                yield reader.read(sheet.rows(chunk, line))
+            else:
+                from polyselect.files.tables.bulk import read_in_bulk
+
+                yield from read_in_bulk(
+                    sheet, reader, line, chunk, reader.has_totals and self.layout.columns[0].kind == "text"
+                )
+
+    def _clean(self, values: Floats, field: Field, missing: set[str]) -> list[str]:
+        """Turn fill values into nan, and own up to that and to any thousands separator that could be a decimal mark."""
+        column, remarks = field.column, []
+        fills = [as_float(text.replace(",", ".")) for text in missing]
+        if not missing and column.kind == "number" and len(values):
+            fills = fill_values(values, f"{self.name}, {column.title}")
+        for fill in fills:
+            if len(rows := np.flatnonzero(values == fill)):
+                values[rows], listed = np.nan, ", ".join(map(str, rows[:5] + 1)) + (", ..." if len(rows) > 5 else "")
+                remarks.append(f"Took {fill:.10g} in {column.title} as missing (row {listed}); --missing=none fits it.")
+        mark = {"point": ",", "comma": "."}.get(field.decimal or "", "\n")
+        cells = (cell for cell in column.sample if mark in tidy(cell) and isinstance(cell, str))
+        doubtful = next((c for c in cells if number(c, "point", column.unit) != number(c, "comma", column.unit)), None)
+        return [*remarks, f"Read {shown(doubtful)} as {field.parse(doubtful):g}."] if doubtful else remarks
+
+    def _passed_over(self, reader: RowReader, chosen: dict[str, Column]) -> Iterator[str]:
+        layout, skipped = self.layout, reader.passed_over
+        yield self._sheet.remark
+        if (above := len(layout.above) - any(column.name for column in layout.columns)) > 0:
+            yield f"Passed over {counted(above, 'line')} above the table."
+        if skipped:
+            examples = ", ".join(f"line {line} ({shown(text)})" for line, text in skipped[:3])
+            yield f"Passed over {counted(len(skipped), 'line')} of no data: {examples}{', ...' if skipped[3:] else '.'}"
         if reader.comments:
-            note.append(f"Skipped {_counted(reader.comments, 'comment line')}.")
-        note += remarks
-        line, cells = self.layout.rows[0]
-        if line == 1 and cells == [str(position) for position in range(len(cells))]:
-            note.append("Line 1 was read as data: if it is pandas' default header, use --skip 1.")
-        if unused := unused_text(self.layout.columns, used):
-            note.append(f"Not used: {unused}.")
-        return " ".join(note)
-
-    def _decimal(self, column: Column, options: Options) -> str | None:
-        """The column's decimal mark, or else the table's; None if nothing gives it away."""
-        if options.decimal:
-            return one_of("decimal", options.decimal, ("point", "comma"))
-        numbers = (other.sample[:100] for other in self.layout.columns if other.kind == "number")
-        marks = decimal_marks(column.sample[:200]) or set().union(*map(decimal_marks, numbers))
-        if len(marks) == 1:
-            return marks.pop()
-        commas = any("," in cell for cell in column.sample if isinstance(cell, str))
-        return None if marks or commas or self._sheet.delimiter == ";" else "point"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
-def _thousands(column: Column, decimal: str | None) -> list[str]:
-    """Own up to reading a mark as a thousands separator where the cell alone would allow either."""
-    mark = {"point": ",", "comma": "."}.get(decimal or "", "")
-    cells = (cell for cell in column.sample if mark and isinstance(cell, str) and mark in cell)
-    return [f"Read {shown(c)} as {number(c, decimal):g}." for c in cells if number(c, "point") != number(c, "comma")]
-
-
-def text_rows(raw: bytes, name: str, options: Options) -> list[tuple[int, list[str]]]:
-    """Every row with its line number, for a table of names and not of numbers."""
-    if raw.startswith(b"PK"):
-        from polyselect.files.tables import workbook
-
-        rows = list(workbook.WorkbookSheet(raw, name, options, 0)._rows(1))
-    else:
-        text = decode(raw, name, options.encoding)
-        mark = max(",;\t", key=lambda mark: sum(mark in line for line in text.splitlines()[:20]))
-        sheet = TextSheet(text, name, options._replace(delimiter=mark), 0)
-        rows = list(sheet._rows(sheet._text.split("\n"), 1, strict=False))
-    return [(line, [c.strip() if isinstance(c, str) else f"{c:.15g}" for c in cells]) for line, cells in rows]
+            yield f"Skipped {counted(reader.comments, 'comment line')}."
+        if layout.rows[0] == (1, [str(position) for position in range(len(layout.columns))]):
+            yield "Line 1 was read as data: if it is pandas' default header, use --skip 1."
+        others = [c for c in layout.columns if c not in chosen.values() and (c.name or c.sample)]
+        if unused := [column.title + _WHY_UNUSED.get(column.kind, "") for column in others]:
+            yield f"Not used: {', '.join(unused[:6])}{', ...' if unused[6:] else '.'}"

@@ -1,77 +1,71 @@
-"""Delimited text: decoding it, finding the delimiter, and cutting it into rows."""
+"""Delimited text: decoding it, finding the delimiter, and cutting it into rows. It is never held whole."""
 
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
-
-import numpy as np
+from itertools import islice
+from typing import IO, Any
 
 from polyselect.core.checks import InputError, shown
-from polyselect.core.numerics.arrays import Floats
-from polyselect.core.progress import checkpoint
+from polyselect.files import disk
 from polyselect.files.tables.cells import HEAD_ROWS, Row, is_value
-from polyselect.files.tables.options import OptionNeeded, Options
+from polyselect.files.tables.options import Options
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}  # in order of preference
-_CHUNK = 1 << 18  # characters
-_MAX_LINE = 1 << 20
-_SNIFFED_LINES = 60
-_DATE_THEN_TIME = re.compile(r"(?<![^ ])([0-9]+[-/.][0-9]+[-/.][0-9]+ [0-9]+:[0-9:.]+(?: [AP]M)?)(?![^ ])")
+_HEAD, _CHUNK = 1 << 20, 1 << 22  # characters
+_DATE_THEN_TIME = re.compile(r"(?<!\S)([0-9]+[-/.][0-9]+[-/.][0-9]+ [0-9]+:[0-9:.]+(?: [AP]M)?)(?!\S)")
 _BROKEN_NUMBERS = re.compile(r"[-+0-9.,]+[;\s|]+[-+0-9.,;\s|]*[0-9]")
 
 
-def decode(raw: bytes, name: str, encoding: str | None) -> str:
-    if encoding:
-        try:
-            return raw.decode(encoding)
-        except LookupError:
-            raise InputError(f"there is no text encoding named {shown(encoding)}") from None
-        except ValueError:
-            raise InputError(f"{name} is not {encoding} text") from None
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if best is None:
-        raise OptionNeeded(f"{name} is not UTF-8, UTF-16 or Windows-1252 text: name its encoding with --encoding")
-    return str(best)
-
-
 class TextSheet:
-    """`head` holds the first rows; `body` gives them all, as arrays wherever numpy can read them."""
+    title, remark, counts_from_1904 = "", "", False
 
-    remark = ""
-
-    def __init__(self, text: str, name: str, options: Options, skip: int) -> None:
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self._text, self._name = text.removeprefix("\ufeff").removesuffix("\x1a"), name
-        start = self._start_of(skip + 1)
-        lines = self._text[start : start + _MAX_LINE].split("\n", HEAD_ROWS)
-        if len(lines) > HEAD_ROWS or start + _MAX_LINE < len(self._text):
-            lines.pop()  # the rest, or a line cut short
-        if any("\0" in line for line in lines):
-            raise OptionNeeded(f"{name} holds zero bytes: if it is UTF-16 text, use --encoding utf-16-le")
-        self.quoted = any('"' in line for line in lines)
+    def __init__(self, opener: disk.Opener, name: str, options: Options, span: range) -> None:
+        self._opener, self._name, self._span = opener, name, span
+        with opener() as stream:
+            self._encoding = options.encoding or disk.encoding_of(stream.read(_HEAD) + stream.readline(_HEAD))
+        head = next(self.chunks(span.start, _HEAD), (1, ""))[1]
+        if len(re.findall(r"[\x01-\x08\x0e-\x19\x1c-\x1f\ufffd]", head)) > len(head) / 100:
+            problem = f"{options.encoding} text" if options.encoding else "a table that polyselect reads"
+            raise InputError(f"{name} is not {problem}: those are CSV or other text, xlsx, xls and ods")
+        lines = head.split("\n", HEAD_ROWS)[:HEAD_ROWS]
+        self.lines = dict(enumerate(lines, span.start))
         self.delimiter = _chosen(options.delimiter) if options.delimiter else _sniff(lines)
-        self.head = list(self._rows(lines, skip + 1, strict=False))
+        self.head = list(self.rows("\n".join(lines), span.start, strict=False))
 
-    def _start_of(self, line: int) -> int:
-        offset = 0
-        for _ in range(line - 1):
-            if not (offset := self._text.find("\n", offset) + 1):
-                return len(self._text)
-        return offset
+    def chunks(self, line: int, size: int = _CHUNK) -> Iterator[tuple[int, str]]:
+        """Whole lines from `line` on, with the number of the first."""
+        with self._opener() as stream, self._decoded(stream) as text:
+            for _ in range(line - 1):
+                text.readline(_CHUNK)
+            while line < self._span.stop and (chunk := text.read(size) + text.readline(_CHUNK)):
+                if '"' in chunk and chunk.count('"') % 2:  # a quoted cell may span the cut
+                    chunk += "".join(_up_to_a_quote(islice(text, HEAD_ROWS)))
+                if line + (count := chunk.count("\n")) >= self._span.stop:
+                    chunk = "\n".join(chunk.split("\n")[: self._span.stop - line])
+                yield line, chunk.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")
+                line += count
 
-    def _rows(self, lines: list[str], first_line: int, strict: bool = True) -> Iterator[Row]:
-        reader, line = _reader(lines, self.delimiter, strict), first_line
+    def _decoded(self, stream: IO[bytes]) -> IO[str]:
+        try:
+            return io.TextIOWrapper(stream, self._encoding, errors="replace")
+        except LookupError:
+            raise InputError(f"there is no text encoding named {shown(self._encoding)}") from None
+
+    def rows(self, chunk: str, first_line: int, strict: bool = True) -> Iterator[Row]:
+        reader, line = _reader(chunk, self.delimiter, strict), first_line
         try:
             for cells in reader:
-                if first_line + reader.line_num > line + 1 and self._swallows_rows(cells):
+                # Stray quotation marks, such as ditto marks, can join lines of data into one cell.
+                joined = (inner for cell in cells for inner in cell.split("\n")[1:])
+                if first_line + reader.line_num > line + 1 and any(
+                    _is_data(one.split(self.delimiter)) for one in joined
+                ):
                     raise csv.Error
                 yield line, cells
                 line = first_line + reader.line_num
@@ -79,62 +73,36 @@ class TextSheet:
             cause = "a cell is too long" if "limit" in str(error) else "a quotation mark is not closed on its line"
             raise InputError(f"{self._name}, line {line}: {cause}") from None
 
-    def _swallows_rows(self, cells: list[str]) -> bool:
-        """Whether stray quotation marks, such as ditto marks, have joined lines of data into one cell."""
-        inner = (line for cell in cells for line in cell.split("\n")[1:])
-        return any(sum(map(is_value, line.split(self.delimiter))) > 1 for line in inner)
 
-    def body(
-        self,
-        first_line: int,
-        columns: list[int],
-        width: int,
-        decimal: str | None,
-        slow: Callable[[Iterator[Row]], Floats],
-    ) -> Iterator[Floats]:
-        text, start, line = self._text, self._start_of(first_line), first_line
-        while start < len(text):
-            checkpoint(start / len(text))
-            end = text.find("\n", start + _CHUNK) + 1 or len(text)
-            open_quote = text.find('"', start, end) >= 0 and text.count('"', start, end) % 2
-            if open_quote and (closing := text.find('"', end, end + _CHUNK)) > 0:
-                end = text.find("\n", closing) + 1 or len(text)  # a quoted cell spans the cut
-            chunk = text[start:end].removesuffix("\n")
-            commas = decimal == "comma" and self.delimiter != "," and "." not in chunk
-            lines = (chunk.replace(",", ".") if commas else chunk).split("\n")
-            values = self._plain_numbers(chunk, lines, columns, width) if commas or decimal == "point" else None
-            yield slow(self._rows(chunk.split("\n"), line)) if values is None else values
-            start, line = end, line + len(lines)
+def _up_to_a_quote(lines: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        yield line
+        if '"' in line:
+            return
 
-    def _plain_numbers(self, chunk: str, lines: list[str], columns: list[int], width: int) -> Floats | None:
-        """The whole chunk at numpy's speed, or None if any cell needs a closer look."""
-        if "#" in chunk or "%" in chunk or "/" in chunk or chunk.isspace() or not chunk:
-            return None
-        delimiter = None if self.delimiter == " " else self.delimiter
-        with suppress(ValueError):
-            if delimiter and len(columns) < width:
-                values = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2, quotechar='"', usecols=columns)
-                if len(values) != len(lines) or chunk.count(delimiter) != len(lines) * (width - 1):
-                    return None
-            else:
-                values = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2, quotechar='"')
-                if values.shape[1] != width:
-                    return None
-                values = values[:, columns]
-            return values if np.isfinite(values).all() else None
-        return None
+
+def _is_data(cells: list[str]) -> bool:
+    return sum(map(is_value, cells[:30])) > 1
+
+
+def single_spaced(chunk: str) -> str:
+    """With a date and its time as one quoted cell."""
+    chunk = chunk.replace("\t", " ")
+    while "  " in chunk:
+        chunk = chunk.replace("  ", " ")
+    chunk = chunk.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+    return _DATE_THEN_TIME.sub(r'"\1"', chunk) if ":" in chunk else chunk
 
 
 def _chosen(delimiter: str) -> str:
     character = DELIMITERS.get(delimiter, "\t" if delimiter == "\\t" else delimiter)
-    if len(character) != 1 or character in '"\r\n':
+    if len(character) != 1 or character in '"\r\n' or not character.isascii():
         raise InputError(f"the delimiter must be one character or one of {', '.join(DELIMITERS)}")
     return character
 
 
-def _reader(lines: list[str], delimiter: str, strict: bool) -> Any:
-    if delimiter == " ":
-        lines = [_DATE_THEN_TIME.sub(r'"\1"', " ".join(line.split())) for line in lines]
+def _reader(chunk: str, delimiter: str, strict: bool) -> Any:
+    lines = (single_spaced(chunk) if delimiter == " " else chunk).split("\n")
     # A lone quotation mark in a comment must not swallow the lines after it.
     prepared = (line.replace('"', "") if line.startswith("#") else line.rstrip(" ") for line in lines)
     return csv.reader((line + "\n" for line in prepared), delimiter=delimiter, skipinitialspace=True, strict=strict)
@@ -142,10 +110,9 @@ def _reader(lines: list[str], delimiter: str, strict: bool) -> Any:
 
 def _sniff(lines: list[str]) -> str:
     """The first delimiter, in order of preference, that finds nearly as many rows of numbers as any."""
-    sample = [line for line in lines if line.strip()][-_SNIFFED_LINES:]
+    filled = [line for line in lines if line.strip() and not line.startswith("#")]
+    sample = filled[:: 1 + len(filled) // 60]
     present = [mark for mark in DELIMITERS.values() if any(mark in line for line in sample)] or [","]
-    if len(present) == 1:
-        return present[0]
     scores = {delimiter: _regular_rows(sample, delimiter) for delimiter in dict.fromkeys([*present, " "])}
     return next(delimiter for delimiter, score in scores.items() if score >= 0.6 * max(scores.values()))
 
@@ -153,8 +120,7 @@ def _sniff(lines: list[str]) -> str:
 def _regular_rows(lines: list[str], delimiter: str) -> int:
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
-        for cells in _reader(lines, delimiter, strict=False):
-            others = [cell for cell in cells[:50] if not is_value(cell)]
-            if len(cells[:50]) - len(others) > 1 and not any(_BROKEN_NUMBERS.fullmatch(c[:60].strip()) for c in others):
-                widths[len(cells)] += 1
+        for cells in (next(_reader(line, delimiter, strict=False)) for line in lines):
+            broken = (_BROKEN_NUMBERS.fullmatch(cell[:60].strip()) for cell in cells[:30] if not is_value(cell))
+            widths[len(cells)] += _is_data(cells) and not any(broken)
     return max(widths.values(), default=0)

@@ -1,94 +1,74 @@
-"""Excel workbooks, through python-calamine."""
+"""Workbooks, through python-calamine, as the spreadsheet shows them."""
 
 from __future__ import annotations
 
 import io
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from polyselect.core.checks import InputError, shown
-from polyselect.core.numerics.arrays import BLOCK, Floats, blocks
+from polyselect.core.checks import InputError, counted, shown
+from polyselect.core.data.clock import time_text
 from polyselect.files.tables.cells import HEAD_ROWS, Cell, Row, is_value
 from polyselect.files.tables.options import Options
-from polyselect.files.tables.xlsx_survey import survey
-
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    SyntaxError,
-    EOFError,
-    RuntimeError,
-    OSError,
-    ValueError,
-    KeyError,
-)
+from polyselect.files.tables.surveys import DAMAGE, Hidden, survey
 
 
 class WorkbookSheet:
     """The chosen sheet, or else the first that holds a table."""
 
     delimiter = ""
-    quoted = False
 
-    def __init__(self, raw: bytes, name: str, options: Options, skip: int) -> None:
+    def __init__(self, raw: bytes, name: str, options: Options, span: range) -> None:
+        self._span, self.lines = span, dict[int, str]()
         try:
-            errors = survey(raw, name)
+            hidden, self.counts_from_1904 = survey(raw, name)
             book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
             titles = book.sheet_names
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            for title in visible or titles if options.sheet is None else [_find(titles, str(options.sheet))]:
-                sheet = book.get_sheet_by_name(title)
-                self._top = sheet.start[0] if sheet.start else 0
-                self._margin = [""] * (sheet.start[1] if sheet.start else 0)
-                self._cells, self._errors = sheet.to_python(), errors.get(title, {})
-                self.head = list(islice(self._rows(skip + 1), HEAD_ROWS))
-                self.remark = f"sheet {shown(title)} of {len(titles)}" if len(titles) > 1 else ""
-                if sum(sum(map(is_value, cells)) > 1 for _, cells in self.head[:50]) > 1:
-                    break
             if not titles:
                 raise InputError(f"{name} has no sheets")
+            for title in visible or titles if options.sheet is None else [_find(titles, str(options.sheet))]:
+                self._load(book.get_sheet_by_name(title), hidden.get(title, Hidden([], [])))
+                if sum(sum(map(is_value, cells)) > 1 for _, cells in self.head[:200]) > 1:
+                    break
+            self.title = f", sheet {shown(title)} of {len(titles)}" if len(titles) > 1 else ""
         except InputError:
             raise
-        except _DAMAGE as error:
-            raise InputError(f"{name} cannot be read as an xlsx workbook: {error}") from None
+        except (CalamineError, *DAMAGE) as error:
+            raise InputError(f"{name} cannot be read as a workbook: {error}") from None
 
-    def _rows(self, first_line: int) -> Iterator[Row]:
-        for index in range(max(0, first_line - 1 - self._top), len(self._cells)):
-            line, cells = self._top + index + 1, [*self._margin, *map(_cell, self._cells[index])]
-            for column, code in self._errors.get(line, {}).items():
-                cells[column - 1 : column] = [code]
-            yield line, cells
+    def _load(self, sheet: Any, hidden: Hidden) -> None:
+        self._cells = cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or () if hidden.merged is None else hidden.merged:
+            for row in cells[top + 1 : bottom + 1]:
+                row[left : left + 1] = cells[top][left : left + 1]
+        rows = [row for span in hidden.rows for row in cells[span] if any(cell != "" for cell in row)]
+        columns = {at for span in hidden.columns for at in range(len(cells[0]) if cells else 0)[span]}
+        for row in rows:
+            row.clear()
+        for row in cells if columns else ():
+            row[:] = ["" if at in columns else cell for at, cell in enumerate(row)]
+        parts = [counted(len(gone), f"hidden {noun}") for gone, noun in ((rows, "row"), (columns, "column")) if gone]
+        self.remark = f"Left out {' and '.join(parts)}." if parts else ""
+        self.head = list(islice(self.rows_from(self._span.start), HEAD_ROWS))
 
-    def body(
-        self,
-        first_line: int,
-        columns: list[int],
-        width: int,
-        decimal: str | None,
-        slow: Callable[[Iterator[Row]], Floats],
-    ) -> Iterator[Floats]:
-        rows = self._rows(first_line)
-        for _ in blocks(len(self._cells)):
-            yield slow(islice(rows, BLOCK))
+    def rows_from(self, line: int) -> Iterator[Row]:
+        for number, row in enumerate(self._cells[line - 1 : self._span.stop - 1], line):
+            yield number, list(map(_cell, row))
 
 
 def _cell(value: Any) -> Cell:
-    if type(value) in (float, int):
-        return float(value)
-    return value.total_seconds() if isinstance(value, timedelta) else str(value)
+    if isinstance(value, timedelta) and value >= timedelta(0):
+        return time_text(value.total_seconds(), 6)
+    return float(value) if type(value) in (float, int) else str(value.value if isinstance(value, CellError) else value)
 
 
 def _find(titles: list[str], wanted: str) -> str:
-    for title in titles:
-        if title.casefold() == wanted.casefold():
-            return title
-    if wanted.isdecimal() and 0 < int(wanted) <= len(titles):
-        return titles[int(wanted) - 1]
-    raise InputError(f"there is no sheet {shown(wanted)}: the sheets are {', '.join(map(shown, titles))}")
+    matches = [title for title in titles if title.casefold() == wanted.casefold()]
+    if not matches and not (wanted.isdecimal() and 0 < int(wanted[:9]) <= len(titles)):
+        raise InputError(f"there is no sheet {shown(wanted)}: the sheets are {', '.join(map(shown, titles))}")
+    return matches[0] if matches else titles[int(wanted) - 1]

@@ -68,6 +68,14 @@ class Paper:
         """The last that was handed in, or else the work as it stands."""
         return max(self.scripts(seat), key=lambda script: script.handed_in is not None, default=None)
 
+    def changed_since_handed_in(self, seat: Seat) -> bool:
+        graded = self.script_to_grade(seat)
+        if graded is None or graded.handed_in is None:
+            return False
+        known = {attempt for record in graded.sheet.records for attempt in record.attempts}
+        live = (script.sheet for script in self.scripts(seat) if script.handed_in is None)
+        return any({*record.attempts} - known for sheet in live for record in sheet.records)
+
     def mark(self, seat: Seat, script: Script | None, index: int, with_key: bool = True) -> Mark:
         step = self.lesson.steps[index]
         record = script.sheet.records[index] if script else Record(step.text)

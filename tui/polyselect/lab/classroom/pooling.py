@@ -29,14 +29,14 @@ class Pool(NamedTuple):
 
 
 def experiment_step(lesson: Lesson, near: int) -> int | None:
-    """The latest step up to `near` that deals personal samples of a polynomial in the open, or else the first."""
+    """Of the steps with personal samples: the latest up to `near` that runs a criterion, or the first."""
     steps = [
         index
         for index, step in enumerate(lesson.steps)
         if step.sets_scene and any(step.personal) and step.scene.recipe and step.scene.recipe.truth.degree is not None
     ]
-    steps = [index for index in steps if not lesson.steps[index].scene.hidden] or steps
-    return max((index for index in steps if index <= near), default=next(iter(steps), None))
+    runs = [index for index in steps if lesson.steps[index].deeds & {*CLASSIC}] or steps[:1]
+    return max((index for index in runs if index <= near), default=next(iter(runs), None))
 
 
 def pooled(paper: Paper, seats: Sequence[Seat], index: int) -> Pool:

@@ -41,7 +41,7 @@ def board_page(gathered: Gathered, outlook: Outlook, width: int, now: float) -> 
     else:
         number = max(0, min(outlook.question, len(questions) - 1))
         paper, step = questions[number] if questions else (paper, step)
-    standings = [room.standing(seat, paper, now) for seat in seats]
+    standings = [room.standing(seat, papers, now) for seat in seats]
     if outlook.page == ROOM:
         lines = _room(gathered, standings, paper, width, outlook.named)
     elif outlook.page == EXPERIMENT:
@@ -56,7 +56,7 @@ def board_page(gathered: Gathered, outlook: Outlook, width: int, now: float) -> 
 def _room(
     gathered: Gathered, standings: list[room.Standing], paper: Paper | None, width: int, named: bool
 ) -> list[Line]:
-    lines = [*room.step_lines(standings, paper, width), []] if paper else []
+    lines = [*room.step_lines(gathered.seats, standings, paper, width), []] if paper else []
     lines += room.seat_lines(standings, paper.lesson.title if paper else "", width, named)
     if not all(one.listed for one in standings) and named:
         lines += [[], said("? is not on the roster", "dim")]

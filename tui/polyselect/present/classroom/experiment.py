@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
+from polyselect.core.checks import counted
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.lab.classroom.pooling import Pool
 from polyselect.present.text.numbers import percent
@@ -19,7 +20,7 @@ def experiment_lines(pool: Pool, width: int) -> list[Line]:
     each = min(70, width // len(pool.chosen))
     columns = [_histogram(pool, key, each - 2) for key in pool.chosen]
     return [
-        [(f"{pool.size} students, a seed each", "title"), (about, "dim")],
+        [(f"{counted(pool.size, 'student')}, a seed each", "title"), (about, "dim")],
         [("█", "series0"), (" the class   ", "text"), ("░", "dim"), (f" the odds ({pool.method})", "text")],
         [],
         *([span for line in row for span in sized(line, each)] for row in zip_longest(*columns, fillvalue=[])),

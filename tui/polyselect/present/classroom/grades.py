@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from html import escape
 
-from polyselect.core.checks import as_float
+from polyselect.core.checks import as_float, printable
 from polyselect.files.classes.gathering import Gathered
 from polyselect.lab.classroom.marking import Mark, Paper, Script
 from polyselect.lab.classroom.seats import Seat
@@ -15,7 +15,6 @@ from polyselect.lab.people import identity
 from polyselect.lab.questions import TEXT
 from polyselect.lab.sheets import Attempt
 from polyselect.present.reports import html
-from polyselect.present.text.spans import printable
 
 _YES_OR_NO = {True: 1, False: 0, None: ""}
 
@@ -97,6 +96,8 @@ def _remarks(gathered: Gathered, seat: Seat) -> list[str]:
             remarks.append(f"{title}: the answers are to other data, and were not marked")
         if len({script.sheet for script in scripts if script.handed_in is not None}) > 1:
             remarks.append(f"{title}: several files differ, and the latest was marked")
+        if paper.changed_since_handed_in(seat):
+            remarks.append(f"{title}: there are later answers, which were not handed in")
         if any(script.sheet.student and identity(script.sheet.student) not in own_names for script in scripts):
             remarks.append(f"{title}: the answers carry another name")
     remarks += [problem for owner, problem in gathered.problems if owner and owner.casefold() == seat.student.account]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polyselect.core.checks import counted
 from polyselect.lab.classroom.marking import Paper
 from polyselect.lab.classroom.seats import Presence, Seat
 from polyselect.present.text.spans import Line, one_line, said, sized
@@ -27,13 +28,13 @@ class Standing(NamedTuple):
     listed: bool
 
 
-def standing(seat: Seat, paper: Paper | None, now: float) -> Standing:
+def standing(seat: Seat, papers: Sequence[Paper], now: float) -> Standing:
     latest = seat.latest
     here = (latest and latest.parcel.presence) or Presence()
-    handed_in = paper is not None and any(script.handed_in for script in paper.scripts(seat))
+    owed = [not any(script.handed_in for script in paper.scripts(seat)) for paper in papers if paper.questions]
     if latest and latest.online and here.help_since:
         state = HELP
-    elif handed_in:
+    elif owed and not any(owed):
         state = HANDED_IN
     elif latest:
         state = WORKING if latest.online else AWAY
@@ -57,8 +58,8 @@ def busiest(seats: Sequence[Seat], papers: Sequence[Paper]) -> tuple[Paper, int]
 
 def headline(standings: Sequence[Standing]) -> Line:
     counts = Counter(one.state for one in standings)
-    line = said(f"{len(standings)} students")
-    words = {HELP: "want help" if counts[HELP] > 1 else "wants help"}
+    line = said(counted(len(standings), "student"))
+    words = {HELP: "want help" if counts[HELP] > 1 else "wants help", HANDED_IN: "finished"}
     for state in _STATES:
         if counts[state]:
             mark, role = _MARKS.get(state, ("", "dim"))
@@ -66,14 +67,16 @@ def headline(standings: Sequence[Standing]) -> Line:
     return line
 
 
-def step_lines(standings: Sequence[Standing], paper: Paper, width: int) -> list[Line]:
+def step_lines(seats: Sequence[Seat], standings: Sequence[Standing], paper: Paper, width: int) -> list[Line]:
     """How many are on each step of the lesson."""
     title, count = paper.lesson.title, len(paper.lesson.steps)
     on = Counter(one.step for one in standings if one.lesson == title and one.state in (HELP, WORKING))
     each = max(3, min(9, (width - 11) // count))
     numbers = [(str(step).rjust(each), "dim") for step in range(1, count + 1)]
     counts = [(str(on[step] or "·").rjust(each), "title" if on[step] else "dim") for step in range(1, count + 1)]
-    return [said(one_line(title), "title"), [("step    ", "dim"), *numbers], [("students", "dim"), *counts]]
+    done = sum(any(script.handed_in for script in paper.scripts(seat)) for seat in seats)
+    heading = said(one_line(title), "title") + said(f"   {done} handed in" if paper.questions else "", "dim")
+    return [heading, [("step    ", "dim"), *numbers], [("students", "dim"), *counts]]
 
 
 def seat_lines(standings: Sequence[Standing], title: str, width: int, named: bool) -> list[Line]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from polyselect.core.data.labels import Labels
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
 from polyselect.lab.window import Window
-from polyselect.present.plot.grid import Grid, Ticks, on_rows, ticks, ticks_every, whole_ticks
+from polyselect.present.plot.grid import Grid, Ticks, log_ticks, on_rows, ticks, ticks_every, whole_ticks
 
 DENSE = 150  # with more dots than this, each is drawn small, and curves cover them
 Path = list[tuple[float, float]]
@@ -71,13 +72,20 @@ class Chart(NamedTuple):
     marks: tuple[Mark, ...] = ()
     x_label: Callable[[int], str] | None = None
     chosen_x: float | None = None  # is shaded from top to bottom
+    log: str = ""  # the axes that hold natural logarithms, and are labelled in their own units
+
+    @classmethod
+    def about(cls, labels: Labels, window: Window, layers: Iterable[Layer]) -> Chart:
+        return cls(window, tuple(layers), labels.x, labels.y, "time" if labels.timed else labels.clock, log=labels.log)
 
     def x_ticks(self, most: int) -> Ticks:
         if self.x_label:
             return tuple((at, self.x_label(int(at))) for at, _ in whole_ticks(*self.window[:2], 2 * most))
-        return ticks(*self.window[:2], most, self.clock)
+        return log_ticks(*self.window[:2], most) if "x" in self.log else ticks(*self.window[:2], most, self.clock)
 
     def y_ticks(self, most: int) -> Ticks:
+        if "y" in self.log:
+            return log_ticks(*self.window[2:], most)
         return self._labelled((whole_ticks if self.y_label else ticks)(*self.window[2:], most))
 
     def _labelled(self, marks: Ticks) -> Ticks:
@@ -88,6 +96,8 @@ class Chart(NamedTuple):
         rows = max(2, height - (2 if height >= _AXIS_LINE_FROM else 1))
         bottom, top, step = on_rows(self.window.bottom, self.window.top, rows, whole=bool(self.y_label))
         y_ticks = self._labelled(ticks_every(step, bottom, top))
+        if "y" in self.log:
+            bottom, top, y_ticks = *self.window[2:], self.y_ticks(rows // 2)
         margin = min(max([4, *(len(label) for _, label in y_ticks)]) + 1, max(1, width - 4))
         return Placement(
             Grid(self.window._replace(bottom=bottom, top=top), max(2, width - margin), rows), margin, y_ticks

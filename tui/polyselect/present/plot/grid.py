@@ -6,13 +6,17 @@ import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from polyselect.core.data.clock import DAY, date_text
+from polyselect.core.data.clock import date_text, time_text
+from polyselect.core.data.dates import DAY
 from polyselect.lab.window import Window
-from polyselect.present.text.numbers import round_numbers
+from polyselect.present.text.numbers import round_numbers, short
 
 Ticks = tuple[tuple[float, str], ...]
 # Steps between y labels. Each has the share of the height that is worth giving up for a rounder one.
 _STEPS = {0.5: 0.0, 1: 0.0, 2: 0.0, 2.5: 0.02, 3: 0.06, 4: 0.04, 5: 0.0, 10: 0.0, 20: 0.0}
+
+
+_TIME_STEPS = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200)  # seconds
 
 
 class Grid(NamedTuple):
@@ -53,13 +57,33 @@ class Grid(NamedTuple):
 
 def ticks(low: float, high: float, most: int, clock: str = "") -> Ticks:
     """At most `most` round positions, with labels."""
-    if clock:
+    if clock == "time" and 20 < high - low < 1e9:
+        least = (high - low) / max(2, most * 2 // 3)
+        step = next((step for step in _TIME_STEPS if step >= least), None) or DAY * _step(least / DAY, (1, 2, 5, 10))
+        return tuple(
+            (at, time_text(at).removesuffix("" if step < 60 else ":00")) for at, _ in ticks_every(step, low, high)
+        )
+    if clock in ("days", "seconds"):
         unit = 1 if clock == "days" or high - low < 3 * DAY else DAY
         marks = whole_ticks(low / unit, high / unit, max(2, most * 2 // 3))
         days = [(at * unit, date_text(at * unit, clock)) for at, _ in marks]
         shows_time = clock == "seconds" and unit != DAY
         return tuple((at, text[-8:] if shows_time else text[:10]) for at, text in days)
     return ticks_every(_step((high - low) / max(most, 2), (1, 2, 2.5, 5, 10)), low, high)
+
+
+def log_ticks(low: float, high: float, most: int) -> Ticks:
+    """At the logarithms of round numbers."""
+    low, high, decade = max(low, -600), min(high, 600), math.log(10)
+    if high - low < decade:
+        return (
+            tuple((math.log(at), text) for at, text in ticks(math.exp(low), math.exp(high), most)) if low < high else ()
+        )
+    digits = next((digits for digits in ((1, 2, 5), (1, 3)) if len(digits) * (high - low) / decade <= most), (1,))
+    every = math.ceil((high - low) / decade / max(2, most))
+    powers = range(math.floor(low / decade / every) * every, math.ceil(high / decade) + 1, every)
+    values = (float(f"{digit}e{power}") for power in powers for digit in digits)
+    return tuple((math.log(at), short(at, 5)) for at in values if at and low <= math.log(at) <= high)
 
 
 @lru_cache(maxsize=16)

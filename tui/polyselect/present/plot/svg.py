@@ -1,4 +1,4 @@
-"""Charts as inline SVG, coloured by the report's stylesheet."""
+"""Charts as SVG, for a report or as a figure of their own."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from html import escape
 
 import numpy as np
 
+from polyselect.core.checks import printable
+from polyselect.lab.window import Window, padded
 from polyselect.present.plot.chart import DENSE, Area, Chart, Curves, Dots, Layer, Ribbon, counts, paths
 from polyselect.present.plot.grid import Grid
-from polyselect.present.text.spans import printable
 
-_WIDTH, _HEIGHT, _TOP, _BOTTOM, _RIGHT = 720, 340, 34, 44, 24
+_WIDTH, _HEIGHT, _TOP, _BOTTOM, _RIGHT = 720, 340, 34, 50, 30
+_FIGURE_HEIGHT = 460
 _SAMPLES, _LEVELS = 320, 4
 _SHAPES = {
     "points": "m0 -6l6 6l-6 6l-6 -6z",
@@ -23,19 +25,54 @@ _SHAPES = {
 }
 
 
-def svg(chart: Chart) -> str:
-    y_ticks = chart.y_ticks(6)
-    left = 34 + 7 * max((len(label) for _, label in y_ticks), default=1)
-    grid = Grid(chart.window, _WIDTH - left - _RIGHT, _HEIGHT - _TOP - _BOTTOM)
-    parts = []
+# As attributes, which every program that opens SVG honours. A report's stylesheet overrides the colours.
+_FORMS = {
+    "solid": 'stroke-width="2"',
+    "dashed": 'stroke-dasharray="7 5"',
+    "dotted": 'stroke-dasharray=".5 5" stroke-linecap="round" stroke-width="2.2"',
+    "faint": 'stroke-width="1" opacity=".35"',
+    "ribbon": 'stroke-width="9" opacity=".3"',
+    "area": 'fill="currentColor" stroke="none" opacity=".18"',
+    "dots": 'fill="currentColor" stroke="none"',
+    "outline": "",
+}
+_COLOURS = {"fit": "#c2570c", "confidence": "#c2570c", "truth": "#0b7285", "points": "#c2255c", "outlier": "#c92a2a"}
+_COLOURS |= {"fresh": "#6741d9", "prediction": "#5c6570", "dropped": "#5c6570", "pinned": "#5c6570"}
+_COLOURS |= {"series0": "#1c7ed6", "series1": "#a68a00", "series2": "#c2255c", "series3": "#5c6570"}
+PAPER = '<rect width="100%" height="100%" fill="#fff"/>'
+_MARGIN = 0.03  # of each axis, in a figure
+
+
+def figure(chart: Chart) -> str:
+    """A file of its own, 16 cm wide, on white, with room for the bands and no title."""
+    left, right, bottom, top = chart.window
+    for layer in chart.layers:
+        if isinstance(layer, Area):
+            with np.errstate(all="ignore"):
+                low, high = layer.edges(np.linspace(left, right, 50))
+            reach = (chart.window.top - chart.window.bottom) / 2
+            bottom = max(float(np.fmin.reduce(low, initial=bottom)), chart.window.bottom - reach)
+            top = min(float(np.fmax.reduce(high, initial=top)), chart.window.top + reach)
+    window = Window(*padded(left, right, _MARGIN), *padded(bottom, top, _MARGIN))
+    size = f'xmlns="http://www.w3.org/2000/svg" width="160mm" height="{160 * _FIGURE_HEIGHT / _WIDTH:.0f}mm"'
+    drawn = svg(chart._replace(window=window), _FIGURE_HEIGHT, size, PAPER)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{drawn}\n'
+
+
+def svg(chart: Chart, height: int = _HEIGHT, attributes: str = "", behind: str = "") -> str:
+    y_ticks = chart.y_ticks(7)
+    left = 36 + 8 * max((len(label) for _, label in y_ticks), default=1)
+    grid = Grid(chart.window, _WIDTH - left - _RIGHT, height - _TOP - _BOTTOM)
+    parts, axes = [], f"M0 0V{grid.rows}H{grid.columns}"
     for at, label in y_ticks:
-        parts += [f'<path class="rule" d="M0 {grid.row(at):.1f}H{grid.columns}"/>']
-        parts += [_text(-8, grid.row(at) + 4, label, "end")]
-    for at, label in chart.x_ticks(7):
-        parts += [f'<path class="rule" d="M{grid.column(at):.1f} 0V{grid.rows}"/>']
-        parts += [_text(grid.column(at), grid.rows + 18, label, "middle")]
-    parts.append(_text(grid.columns / 2, grid.rows + 38, chart.x_name, "middle"))
-    parts.append(f'<g transform="rotate(-90)">{_text(-grid.rows / 2, 14 - left, chart.y_name, "middle")}</g>')
+        axes += f"M0 {grid.row(at):.1f}h-5"
+        parts.append(_text(-9, grid.row(at) + 5, label, "end"))
+    for at, label in chart.x_ticks(8):
+        axes += f"M{grid.column(at):.1f} {grid.rows}v5"
+        parts.append(_text(grid.column(at), grid.rows + 21, label, "middle"))
+    parts.append(f'<path class="axes" fill="none" stroke="currentColor" stroke-width="1" d="{axes}"/>')
+    parts.append(_text(grid.columns / 2, grid.rows + 42, chart.x_name, "middle"))
+    parts.append(f'<g transform="rotate(-90)">{_text(-grid.rows / 2, 16 - left, chart.y_name, "middle")}</g>')
     for layer in chart.back_to_front():
         parts += _drawn(layer, grid)
     for index, mark in enumerate(chart.marks):
@@ -44,23 +81,31 @@ def svg(chart: Chart) -> str:
         parts.append(f'<g class="mark {mark.role}">{letter}</g>')
     x = 0
     for layer in (layer for layer in chart.layers if layer.label):
-        parts += [_path(layer, _sample(layer, x)), _text(x + 30, -16, layer.label, "start")]
-        x += 46 + 7 * len(layer.label)
-    title = escape(printable(f"{chart.y_name} against {chart.x_name}"))
+        parts += [_path(layer, _sample(layer, x)), _text(x + 30, -15, layer.label, "start")]
+        x += 44 + 7 * len(layer.label)
+    title = _escaped(f"{chart.y_name} against {chart.x_name}")
     return (
-        f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{title}">'
-        f'<g transform="translate({left} {_TOP})">{"".join(parts)}</g></svg>'
+        f'<svg {attributes} viewBox="0 0 {_WIDTH} {height}" role="img" aria-label="{title}" color="#000" '
+        f'font-family="Helvetica, Arial, sans-serif" font-size="14">{behind}'
+        f'<g transform="translate({left} {_TOP})" stroke-width="1.6" stroke-linejoin="round">{"".join(parts)}</g></svg>'
     )
 
 
+def _escaped(text: str) -> str:
+    return escape(printable(text).replace("\ufffe", "?").replace("\uffff", "?"))  # XML forbids these two
+
+
 def _text(x: float, y: float, text: str, anchor: str) -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(printable(text))}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{_escaped(text)}</text>'
 
 
 def _path(layer: Layer, outline: str, opacity: float = 1) -> str:
     form = layer.stroke if isinstance(layer, Curves) else type(layer).__name__.lower()
-    faded = f' opacity="{opacity:g}"' if opacity < 1 else ""
-    return f'<path class="{layer.role} {form}"{faded} d="{outline}"/>'
+    style = _FORMS["outline" if form == "dots" and layer.role in ("fresh", "outlier", "dropped") else form]
+    style += "" if "fill=" in style else ' fill="none" stroke="currentColor"'
+    style += f' color="{_COLOURS[layer.role]}"' if layer.role in _COLOURS else ""
+    style += f' opacity="{opacity:g}"' if opacity < 1 else ""
+    return f'<path class="{layer.role} {form}" {style} d="{outline}"/>'
 
 
 def _sample(layer: Layer, x: int) -> str:
@@ -92,18 +137,21 @@ def _outline(area: Area, grid: Grid) -> str:
 
 
 def _dots(dots: Dots, grid: Grid) -> list[str]:
-    """One marker for each occupied spot, so that the file stays small at any n. Thinly occupied spots are paler."""
-    spot = 4 if len(dots.x) > 10 * DENSE else 1
+    """Of many, one marker for each occupied spot, so that the file stays small. Thinly occupied spots are paler."""
+    if len(dots.x) <= 10 * DENSE:
+        places = zip(grid.column(dots.x).tolist(), grid.row(dots.y).tolist(), strict=True)
+        inside = (f"M{c:.1f} {r:.1f}" for c, r in places if -1 <= c <= grid.columns and -1 <= r <= grid.rows)
+        return [_path(dots, "".join(at + _SHAPES[dots.role] for at in inside), 1 if len(dots.x) <= DENSE else 0.6)]
+    spot = 4
     coarse = Grid(grid.window, grid.columns // spot, grid.rows // spot)
     across, down = (grid.columns - 1) / (coarse.columns - 1), (grid.rows - 1) / (coarse.rows - 1)
     tally = counts(dots, coarse)
-    levels = np.ceil(_LEVELS * np.sqrt(tally / max(1, tally.max()))) if spot > 1 else _LEVELS * (tally > 0)
-    strongest = 1 if len(dots.x) <= DENSE else 0.6
+    levels = np.ceil(_LEVELS * np.sqrt(tally / max(1, tally.max())))
     return [
         _path(
             dots,
             "".join(f"M{c * across:.0f} {r * down:.0f}{_SHAPES[dots.role]}" for r, c in spots),
-            strongest * level / _LEVELS,
+            0.6 * level / _LEVELS,
         )
         for level in range(1, _LEVELS + 1)
         if (spots := np.argwhere(levels == level).tolist())

@@ -5,10 +5,11 @@ from __future__ import annotations
 from html import escape
 from pathlib import Path
 
+from polyselect.core.checks import printable
 from polyselect.present.plot.chart import Chart
 from polyselect.present.plot.svg import svg
 from polyselect.present.reports.sections import Section
-from polyselect.present.text.spans import Line, printable, said
+from polyselect.present.text.spans import Line, said
 from polyselect.present.views.view import Block, Printout, Quote
 
 

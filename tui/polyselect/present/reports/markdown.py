@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import textwrap
 
+from polyselect.core.checks import printable
 from polyselect.present.plot.chart import Chart
 from polyselect.present.reports.sections import Section
 from polyselect.present.text.ascii import to_ascii
-from polyselect.present.text.spans import Line, as_text, printable
+from polyselect.present.text.spans import Line, as_text
 from polyselect.present.views.view import Block, Printout, Quote
 
 _COLUMNS = 78

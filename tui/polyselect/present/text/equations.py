@@ -1,98 +1,73 @@
-"""The fit as a formula that reproduces it: in plain powers where they are accurate enough, otherwise rescaled."""
+"""The fit as a formula that reproduces it, with x and y in their own units."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from polyselect.core.checks import InputError, one_of
-from polyselect.core.data.clock import DAY
+from polyselect.core.data.labels import Labels
 from polyselect.core.models.fit import Fit
-from polyselect.present.text.numbers import exact, round_numbers
-from polyselect.present.text.spans import Line, said
+from polyselect.present.text.forms import Form, Product, Series, form_of, shifted, tolerance_of
+from polyselect.present.text.numbers import exact
+from polyselect.present.text.spans import Line, said, sentence
 
 LANGUAGES = {
     "text": "plain text",
     "python": "Python",
     "r": "R",
     "matlab": "MATLAB",
+    "c": "C",
     "spreadsheet": "spreadsheet formula",
     "latex": "LaTeX",
 }
-ENDINGS = {"python": ".py", "r": ".R", "matlab": ".m", "latex": ".tex"}
-_KEPT_DIGITS = 1e-14  # spreadsheets read 15 digits of each number
-_TOLERANCE = 1e-9  # of the range of y
-_SPREADSHEET_LIMIT = 8192
-_SERIAL_1970 = 25569  # a spreadsheet's day number for 1970-01-01
-
-
-class _Series(NamedTuple):
-    """In powers of u = (x - centre) / scale."""
-
-    coefficients: list[float]
-    centre: float
-    scale: float
-
-    @property
-    def with_a_slope(self) -> list[float]:
-        """A constant gets a slope of 0, so that an array of x gives an array."""
-        return self.coefficients if len(self.coefficients) > 1 else [*self.coefficients, 0.0]
-
-    def u(self, x: str) -> str | None:
-        return None if (self.centre, self.scale) == (0, 1) else f"{_shifted(x, self.centre)}/{exact(self.scale)}"
-
-
-class _Product(NamedTuple):
-    """The Newton form, for degrees at which no powers are accurate."""
-
-    coefficients: list[float]
-    nodes: list[float]
-    scales: list[float]
+ENDINGS = {"python": ".py", "r": ".R", "matlab": ".m", "c": ".c", "latex": ".tex"}
+_COMMENTS = {"text": "where", "matlab": "%", "latex": "%", "c": "//"}
+_SPREADSHEET_LIMIT, _DEEPEST = 8192, 50  # characters; brackets within brackets
+# x from the value that a cell stores: a time is a fraction of a day, and a date a count of days.
+_FROM_CELL = {"time": "(A2*86400)", "minutes": "(A2*1440)", "percent": "(A2*100)"}
+_DAYS_FROM_CELL = {
+    "1904": "(A2-24107)",
+    "date and time": "(A2-25569+B2)",
+    "digits": "(DATE(INT(A2/10000),MOD(INT(A2/100),100),MOD(A2,100))-25569)",
+}
+_FIRST_TRUE_DAY = -25508  # 1900-03-01: spreadsheets count the days before it wrongly, or not at all
 
 
 def equation(fit: Fit, language: str = "text") -> str:
-    """The fit in one of `LANGUAGES`. The variable is always x, or for a spreadsheet the cell A2."""
-    language = one_of("the language", language, LANGUAGES)
-    form = _form(fit)
+    """The fit as "text", "python", "r", "matlab", "c", "spreadsheet" or "latex". The variable is x, or the cell A2.
+
+    >>> ps.equation(ps.fit(ps.load("cars"), 1))
+    'y = -17.579... + 3.932...*x'
+    """
+    if not isinstance(fit, Fit):
+        raise InputError(f"an equation is of a fit, not a {type(fit).__name__}: pass ps.fit(data)")
+    language, form, labels = one_of("the language", language, LANGUAGES), form_of(fit), fit.data.labels
     if language == "spreadsheet":
         return _spreadsheet(fit, form)
-    text = _WRITERS[language](form)
-    if clock := fit.data.labels.clock:
-        comment = {"text": "where", "matlab": "%", "latex": "%"}.get(language, "#")
-        text += f"\n{comment} x is in {clock} from 1970-01-01 00:00 UTC"
+    text = _WRITERS[language](form, labels.log)
+    if labels.clock or labels.timed:
+        unit = f"{labels.clock} from 1970-01-01 00:00 UTC" if labels.clock else "seconds"
+        text += f"\n{_COMMENTS.get(language, '#')} x is in {unit}"
     return text
 
 
 def equation_lines(fit: Fit) -> list[Line]:
-    return [said(line, "fit") for line in equation(fit).split("\n")]
+    try:
+        return [said(line, "fit") for line in equation(fit).split("\n")]
+    except InputError as error:
+        return [said(sentence(str(error)), "warning")]
 
 
-def _tolerance(fit: Fit) -> float:
-    y = fit.data.y
-    return max(_TOLERANCE * float(y.max() - y.min()), 4 * _KEPT_DIGITS * float(np.abs(y).max()))
+def _x(log: str, function: str = "log", x: str = "x") -> str:
+    return f"{function}({x})" if "x" in log else x
 
 
-def _form(fit: Fit) -> _Series | _Product:
-    low, high = fit.data.x_range
-    half = (high - low) / 2 or 1.0
-    middle, reach = (next(round_numbers(value, half / 5)) for value in (low + half, half))
-    for centre, scale in ((0.0, 1.0), (middle, reach)):
-        coefficients = fit.powers.coefficients(centre, scale)
-        if coefficients is not None:
-            with np.errstate(all="ignore"):
-                terms = np.abs(coefficients) * (max(centre - low, high - centre) / scale) ** np.arange(fit.degree + 1.0)
-                if terms.sum() * _KEPT_DIGITS <= _tolerance(fit):
-                    return _Series(coefficients.tolist(), centre, scale)
-    nodes, scales = (values[: fit.degree].tolist() for values in fit.ladder.basis)
-    return _Product([float(value) for value in fit.powers.newton], nodes, scales)
-
-
-def _shifted(x: str, centre: float) -> str:
-    return f"({x} {'+' if centre < 0 else '-'} {exact(abs(centre))})"
+def _y(log: str, body: str, function: str = "exp") -> str:
+    return f"{function}({body})" if "y" in log else body
 
 
 def _sum(coefficients: list[float], power: Callable[[int], str]) -> str:
@@ -109,84 +84,113 @@ def _nested(coefficients: list[float], factors: list[str]) -> str:
     return opened + repr(coefficients[-1]) + ")" * len(factors)
 
 
-def _nested_product(form: _Product, x: str, times: str = "*") -> str:
+def _nested_product(form: Product, x: str, times: str = "*") -> str:
     pairs = zip(form.nodes, form.scales, strict=True)
-    return _nested(form.coefficients, [f"{_shifted(x, node)}{times}({scale!r}){times}" for node, scale in pairs])
+    return _nested(form.coefficients, [f"{shifted(x, node)}{times}({scale!r}){times}" for node, scale in pairs])
 
 
 def _listed(values: list[float]) -> str:
     return ", ".join(map(repr, values))
 
 
-def _text(form: _Series | _Product) -> str:
-    if isinstance(form, _Product):
-        return f"y = {_nested_product(form, 'x')}"
-    u = form.u("x")
-    return f"y = {_sum(form.coefficients, _powers('u' if u else 'x'))}" + (f"\nwhere u = {u}" if u else "")
+def _text(form: Form, log: str) -> str:
+    x = _x(log, "ln")
+    if isinstance(form, Product):
+        return f"y = {_y(log, _nested_product(form, x))}"
+    u = form.u(x)
+    return f"y = {_y(log, _sum(form.coefficients, _powers('u' if u else x)))}" + (f"\nwhere u = {u}" if u else "")
 
 
-def _python(form: _Series | _Product) -> str:
-    if isinstance(form, _Series):
-        u = form.u("x")
-        padded = form.with_a_slope
-        # Nested, since powers of an array of whole numbers would overflow.
-        body = _nested(padded, ["u*" if u else "x*"] * (len(padded) - 1))
-        return "def f(x):\n" + (f"    u = {u}\n" if u else "") + f"    return {body}"
-    c, nodes, scales = map(_listed, form)
-    return (
-        f"def f(x):\n    c = [{c}]\n    nodes = [{nodes}]\n    scales = [{scales}]\n    y = c[-1]\n"
-        "    for j in reversed(range(len(nodes))):\n        y = c[j] + y * scales[j] * (x - nodes[j])\n    return y"
-    )
+def _python(form: Form, log: str) -> str:
+    start = "from numpy import exp, log\n\n\ndef f(x):\n" if log else "def f(x):\n"
+    if isinstance(form, Product):
+        c, nodes, scales = map(_listed, form)
+        return (
+            f"{start}    c = [{c}]\n    nodes = [{nodes}]\n    scales = [{scales}]\n    y = c[-1]\n"
+            f"    for j in reversed(range(len(nodes))):\n        y = c[j] + y * scales[j] * ({_x(log)} - nodes[j])\n"
+            f"    return {_y(log, 'y')}"
+        )
+    u, padded = form.u(_x(log)) or (_x(log) if "x" in log else None), form.with_a_slope
+    start, variable = start + (f"    u = {u}\n" if u else ""), "u" if u else "x"
+    if len(padded) > _DEEPEST:
+        loop = f"    y = 0.0\n    for c in [{_listed(padded[::-1])}]:\n        y = y * {variable} + c\n"
+        return f"{start}{loop}    return {_y(log, 'y')}"
+    # Nested, since powers of an array of whole numbers would overflow.
+    return f"{start}    return {_y(log, _nested(padded, [f'{variable}*'] * (len(padded) - 1)))}"
 
 
-def _r(form: _Series | _Product) -> str:
-    if isinstance(form, _Series):
-        u = form.u("x")
-        body = _sum(form.with_a_slope, _powers("u" if u else "x"))
+def _r(form: Form, log: str) -> str:
+    if isinstance(form, Series):
+        u = form.u(_x(log))
+        body = _y(log, _sum(form.with_a_slope, _powers("u" if u else _x(log))))
+        body = body.replace(" + ", " +\n    ").replace(" - ", " -\n    ") if len(body) > 1000 else body
         return "f <- function(x) {\n" + (f"  u <- {u}\n" if u else "") + f"  {body}\n}}"
     c, nodes, scales = (_listed(values).replace(", ", ",\n    ") for values in form)
     return (
         f"f <- function(x) {{\n  a <- c({c})\n  nodes <- c({nodes})\n  scales <- c({scales})\n  y <- a[length(a)]\n"
-        "  for (j in rev(seq_along(nodes))) y <- a[j] + y * scales[j] * (x - nodes[j])\n  y\n}"
+        f"  for (j in rev(seq_along(nodes))) y <- a[j] + y * scales[j] * ({_x(log)} - nodes[j])\n  {_y(log, 'y')}\n}}"
     )
 
 
-def _matlab(form: _Series | _Product) -> str:
-    if isinstance(form, _Series):
-        return f"f = @(x) polyval([{_listed(form.coefficients[::-1])}], {form.u('x') or 'x'});"
-    c, nodes, scales = map(_listed, form)
-    return f"f = @(x) arrayfun(@(t) [{c}] * cumprod([1, (t - [{nodes}]) .* [{scales}]])', x);"
-
-
-def _latex(form: _Series | _Product) -> str:
-    if isinstance(form, _Product):
-        body = _nested_product(form, "x", r" \cdot ")
-    elif form.u("x"):
-        body = _sum(form.coefficients, lambda k: rf"\,u^{{{k}}}" if k > 1 else r"\,u")
-        body += rf", \quad u = \frac{{{_shifted('x', form.centre)[1:-1]}}}{{{exact(form.scale)}}}"
+def _matlab(form: Form, log: str) -> str:
+    if isinstance(form, Series):
+        body = f"polyval([{_listed(form.coefficients[::-1])}], {form.u(_x(log)) or _x(log)})"
     else:
-        body = _sum(form.coefficients, lambda k: rf"\,x^{{{k}}}" if k > 1 else r"\,x")
+        c, nodes, scales = map(_listed, form)
+        body = f"arrayfun(@(t) [{c}] * cumprod([1, (t - [{nodes}]) .* [{scales}]])', {_x(log)})"
+    return f"f = @(x) {_y(log, body)};"
+
+
+def _c(form: Form, log: str) -> str:
+    arrays = {"c": form.coefficients}
+    if isinstance(form, Series):
+        u, factor = form.u(_x(log)) or _x(log), "u"
+    else:
+        u, factor = _x(log), "scales[j] * (u - nodes[j])"
+        arrays |= {"nodes": form.nodes or [0.0], "scales": form.scales or [0.0]}
+    degree = len(form.coefficients) - 1
+    lines = [f"static const double {name}[] = {{{_listed(values)}}};" for name, values in arrays.items()]
+    lines += [f"const double u = {u};", f"double y = c[{degree}];", f"for (int j = {degree - 1}; j >= 0; j--)"]
+    lines += [f"    y = c[j] + y * {factor};", f"return {_y(log, 'y')};"]
+    start = "#include <math.h>\n\n" if log else ""
+    return start + "double f(double x)\n{\n" + "".join(f"    {line}\n" for line in lines) + "}"
+
+
+def _latex(form: Form, log: str) -> str:
+    x, where = _x(log, r"\ln"), ""
+    if isinstance(form, Product):
+        body = _nested_product(form, x, r" \cdot ")
+    else:
+        if form.u(x):
+            x, where = "u", rf", \quad u = \frac{{{shifted(x, form.centre)[1:-1]}}}{{{exact(form.scale)}}}"
+        body = _sum(form.coefficients, lambda k: rf"\,{x}^{{{k}}}" if k > 1 else rf"\,{x}")
+    body = _y(log, body, r"\exp") + where
     return "y = " + re.sub(r"(?<=\d)e([+-]\d+)", lambda match: rf" \times 10^{{{int(match[1])}}}", body)
 
 
-def _spreadsheet(fit: Fit, form: _Series | _Product) -> str:
-    x = {"": "A2", "days": f"(A2-{_SERIAL_1970})", "seconds": f"((A2-{_SERIAL_1970})*{DAY})"}[fit.data.labels.clock]
-    if isinstance(form, _Series):
+def _from_cell(labels: Labels) -> str:
+    if not labels.clock:
+        return _FROM_CELL.get(labels.cell, "A2")
+    days = _DAYS_FROM_CELL.get(labels.cell, "(A2-25569)")
+    return days if labels.clock == "days" else f"({days}*86400)"
+
+
+def _spreadsheet(fit: Fit, form: Form) -> str:
+    labels = fit.data.labels
+    if labels.clock and fit.data.x_range[0] < _FIRST_TRUE_DAY * (1 if labels.clock == "days" else 86400):
+        raise InputError("a spreadsheet has no dates before March 1900: use Python, R, MATLAB or C")
+    x, error = _x(labels.log, "LN", _from_cell(labels)), 0.0
+    if isinstance(form, Series):
         formula = _sum(form.coefficients, _powers(f"({u})" if (u := form.u(x)) else x))
     else:
-        formula = _nested_product(form, x)
-        sample = fit.data.x[:: math.ceil(fit.n / 1000)]
+        formula, sample = _nested_product(form, x), fit.data.x[:: math.ceil(fit.n / 1000)]
         kept = fit.ladder.basis._replace(nodes=np.array([float(f"{node:.15g}") for node in form.nodes]))
-        error = np.abs(kept.combine(np.array(form.coefficients), sample) - fit(sample)).max()
-        if len(formula) > _SPREADSHEET_LIMIT or not error <= _tolerance(fit):
-            raise InputError(f"a spreadsheet cannot reproduce this fit of degree {fit.degree}: use Python, R or MATLAB")
-    return "=" + formula.replace(" ", "").upper()
+        error = np.abs(kept.combine(np.array(form.coefficients), sample) - fit.at(sample)).max()
+    too_deep = isinstance(form, Product) and fit.degree > _DEEPEST
+    formula = "=" + _y(labels.log, formula).replace(" ", "").upper()
+    if too_deep or len(formula) > _SPREADSHEET_LIMIT or not error <= tolerance_of(fit):
+        raise InputError(f"a spreadsheet cannot reproduce this fit of degree {fit.degree}: use Python, R, MATLAB or C")
+    return formula
 
 
-_WRITERS: dict[str, Callable[[_Series | _Product], str]] = {
-    "text": _text,
-    "python": _python,
-    "r": _r,
-    "matlab": _matlab,
-    "latex": _latex,
-}
+_WRITERS = {"text": _text, "python": _python, "r": _r, "matlab": _matlab, "c": _c, "latex": _latex}

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyselect.core.data.samples import Data
+from polyselect.core.data.scales import LOGARITHMS
 from polyselect.core.models.findings import Finding, Kind
-from polyselect.present.text.numbers import resolved, short, x_text
+from polyselect.present.text.numbers import short, x_text, y_text
 
 _NAMED_ROWS = 6
 _SENTENCES = {
@@ -20,7 +21,6 @@ _SENTENCES = {
     Kind.HIGHEST_TRIED: "Degree {degree} is the highest tried, so a higher one might be better still.",
     Kind.FEW_POINTS: "There are too few points ({distinct} distinct x) to tell the degrees apart.",
 }
-_LOGARITHMS = {"x": "ln x", "y": "ln y", "xy": "ln x and ln y"}
 _NOT_ALLOWED = "which this fit does not allow for"
 
 
@@ -45,7 +45,7 @@ def finding_text(finding: Finding, data: Data) -> str:
         case Kind.GROWING:
             ends = sorted(zip(facts["x"], facts["sizes"], strict=True))
             scatter = " and ".join(
-                f"{short(size, 3 if size >= 100 else 2)} at x = {x_text(x, data)}" for x, size in ends
+                f"{short(size, 3 if size >= 100 else 2)} at x = {x_text(data.own('x', x), data)}" for x, size in ends
             )
             if facts["allowed"]:
                 return f"Growing noise is assumed: the scatter is {scatter}."
@@ -67,7 +67,7 @@ def finding_text(finding: Finding, data: Data) -> str:
             return f"{size}, so that noise is too {'small' if facts['ratio'] > 1 else 'large'}."
         case Kind.LOGARITHM:
             shape = "a line" if facts["degree"] == 1 else f"degree {facts['degree']}"
-            return f"A logarithm suits it better: {shape} in {_LOGARITHMS[facts['axes']]}."
+            return f"A logarithm suits it better: {shape} in {LOGARITHMS[facts['axes']]}."
     return _SENTENCES[finding.kind].format(**facts)
 
 
@@ -85,8 +85,8 @@ def _outliers_text(rows: Sequence[int], data: Data, allowed: bool) -> str:
 
 
 def _with_its_place(row: int, data: Data) -> str:
-    y = resolved(float(data.y[row]), float(data.y.max() - data.y.min()), 4)
-    return f"{data.number_of(row)} (x = {x_text(float(data.x[row]), data)}, y = {y})"
+    y = y_text(data.own("y", data.y[row]), data, 4)
+    return f"{data.number_of(row)} (x = {x_text(data.own('x', data.x[row]), data)}, y = {y})"
 
 
 def remedy(finding: Finding, in_app: bool) -> str:
@@ -100,11 +100,13 @@ def remedy(finding: Finding, in_app: bool) -> str:
         case Kind.SWINGS | Kind.TOO_LOW:
             return f"degree {facts['advised']}"
         case Kind.LOGARITHM:
-            return f"fitting {_LOGARITHMS[facts['axes']]}"
+            return f"fitting {LOGARITHMS[facts['axes']]} ({'B' if in_app else '--log ' + facts['axes']})"
         case Kind.UNSUITED | Kind.LACK_OF_FIT:
-            return "a narrower range of x, or another kind of model"
+            return f"a narrower range of x ({'B' if in_app else '--x-range'}), or another kind of model"
         case Kind.OUTLIERS if finding.rows:
-            return f"checking {'that row' if len(finding.rows) == 1 else 'those rows'} for a mistake"
+            return f"checking {'that row' if len(finding.rows) == 1 else 'those rows'} for a mistake" + (
+                f" (B leaves {'it' if len(finding.rows) == 1 else 'them'} out)" if in_app else ""
+            )
         case Kind.ONE_ROW_DECIDES | Kind.FEW_POINTS | Kind.DEGREE_LIMIT:
             return "measuring at more values of x"
         case Kind.HIGHEST_TRIED if not in_app:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from polyselect.core.data.scales import LOGARITHMS
 from polyselect.core.models.candidates import EXACT
 from polyselect.core.models.fit import Fit, Validation
 from polyselect.core.selection.criterion import Scale
@@ -36,9 +37,10 @@ def fit_lines(fit: Fit) -> list[Line]:
 
 
 def inspector_lines(fit: Fit) -> list[Line]:
+    log = fit.data.labels.log
     noise = "known" if fit.data.known_noise else "estimated"
     return [
-        said(f"Degree: {fit.degree}", "fit"),
+        said(f"Degree: {fit.degree}" + (f", in {LOGARITHMS[log]}" if log else ""), "fit"),
         *(
             []
             if fit.ridge is None
@@ -70,7 +72,7 @@ def coefficient_lines(fit: Fit) -> list[Line]:
     rows = [heads("term", "coefficient", "standard error")]
     for power, value in enumerate(values):
         error = NONE if errors is None else f"{errors[power]:.6g}"
-        rows.append([(_term(power), "text"), (f"{value:.15g}", "text"), (error, "text")])
+        rows.append([(_term(fit, power), "text"), (f"{value:.15g}", "text"), (error, "text")])
     return columns(rows, 3) + (
         [labelled("Standard errors", statistic(fit, "standard_errors"))] if errors is None else []
     )
@@ -79,13 +81,14 @@ def coefficient_lines(fit: Fit) -> list[Line]:
 def covariance_lines(fit: Fit) -> list[Line]:
     if (matrix := fit.covariance) is None:
         return [labelled("Covariance", statistic(fit, "covariance"))]
-    terms = [_term(power) for power in range(fit.degree + 1)]
+    terms = [_term(fit, power) for power in range(fit.degree + 1)]
     rows = [[(term, "dim"), *((f"{v:.6g}", "text") for v in row)] for term, row in zip(terms, matrix, strict=True)]
     return columns([heads("covariance", *terms), *rows])
 
 
-def _term(power: int) -> str:
-    return ("1", "x")[power] if power < 2 else f"x^{power}"
+def _term(fit: Fit, power: int) -> str:
+    x = "ln(x)" if "x" in fit.data.labels.log else "x"
+    return ("1", x)[power] if power < 2 else f"{x}^{power}"
 
 
 def validation_line(validation: Validation) -> Line:

@@ -46,7 +46,7 @@ def glossary() -> dict[str, str]:
         "Variance": "How much the fit changes from one data set to the next. High when the degree is too high.",
         "R²": "The share of the variation in y that the fit accounts for.",
         "Residual SD": "The noise as estimated from what the fit leaves.",
-        "Bands": "With 95% confidence, the true curve is inside the inner band, and a new y inside the outer.",
+        "Bands": "With the stated confidence, the true curve is inside the inner band, and a new y inside the outer.",
         "Lack of fit": "Where x values repeat: a small p means that the curve misses by more than the repeats scatter.",
         "undefined": "The number does not exist or cannot be computed reliably. The log gives the reason.",
     }

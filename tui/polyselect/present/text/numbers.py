@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from polyselect.core.data.clock import date_text
+from polyselect.core.data.clock import date_text, time_text
 from polyselect.core.data.samples import Data
 from polyselect.core.selection.criterion import Scale
 
@@ -63,11 +63,17 @@ def resolved(value: float, scale: float, digits: int = 6) -> str:
 
 
 def x_text(x: float, data: Data) -> str:
-    span = data.x_range[1] - data.x_range[0]
-    if data.labels.clock:
-        decimals = 6 if data.labels.clock == "seconds" and span < 100 else 0
-        return date_text(x, data.labels.clock, decimals)
-    return resolved(x, span, 5)
+    """Of an x in its own units."""
+    span, labels = data.x_range[1] - data.x_range[0], data.labels
+    if labels.clock:
+        return date_text(x, labels.clock, 6 if labels.clock == "seconds" and span < 100 else 0)
+    if labels.timed and abs(x) < 1e9:
+        return time_text(x, 3 if span < 1000 else 0)
+    return resolved(x, span * (x if "x" in labels.log else 1), 5)
+
+
+def y_text(y: float, data: Data, digits: int = 6) -> str:
+    return resolved(y, data.y_span * (y if "y" in data.labels.log else 1), digits)
 
 
 def round_numbers(centre: float, width: float) -> Iterator[float]:

@@ -2,25 +2,59 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from polyselect.core.models.fit import Fit
 from polyselect.core.models.intervals import Interval, Prediction, Solution
 from polyselect.present.text.fit_summary import statistic
-from polyselect.present.text.numbers import resolved, x_text
-from polyselect.present.text.spans import Line, labelled, said
+from polyselect.present.text.numbers import NONE, x_text, y_text
+from polyselect.present.text.spans import Line, columns, heads, labelled, said
+
+
+def level_text(fit: Fit) -> str:
+    return f"{100 * fit.level:.10g}%"
 
 
 def prediction_lines(fit: Fit, prediction: Prediction) -> list[Line]:
     data = fit.data
     if prediction.y is None:
         return [said(f"At x = {x_text(prediction.x, data)}, y is too large to compute", "warning")]
-    scale = float(data.y.max() - data.y.min())
-    lines = [[(f"At x = {x_text(prediction.x, data)}: y = {resolved(prediction.y, scale)}", "text")]]
+    lines = [[(f"At x = {x_text(prediction.x, data)}: y = {y_text(prediction.y, data)}", "text")]]
     lines[0] += _extrapolation(prediction.extrapolation)
     bands = {"confidence (the curve)": prediction.confidence, "prediction (a new y)": prediction.prediction}
-    for name, interval in bands.items():
-        ends = " to ".join(resolved(end, scale) for end in interval if end is not None) if interval else _no_band(fit)
-        lines.append(labelled(f"  95% {name}", ends))
-    return lines
+    return lines + [labelled(f"  {level_text(fit)} {name}", _y_interval(fit, band)) for name, band in bands.items()]
+
+
+def prediction_table(fit: Fit, predictions: Iterable[Prediction]) -> list[Line]:
+    rows = [
+        [
+            x_text(one.x, fit.data),
+            NONE if one.y is None else y_text(one.y, fit.data),
+            _y_interval(fit, one.confidence),
+            _y_interval(fit, one.prediction),
+            "outside" if one.extrapolation else "",
+        ]
+        for one in predictions
+    ]
+    return _table(["x", "y", f"{level_text(fit)} confidence", f"{level_text(fit)} prediction", ""], rows)
+
+
+def solution_table(fit: Fit, y: Iterable[float], solutions: list[list[Solution]]) -> list[Line]:
+    rows = []
+    for value, found in zip(y, solutions, strict=True):
+        rows += [] if found else [[f"{value:.15g}", "never reached", "", ""]]
+        for one in found:
+            interval = _x_interval(fit, one.interval)
+            rows.append([f"{value:.15g}", x_text(one.x, fit.data), interval, "outside" if one.extrapolation else ""])
+    return _table(["y", "x", f"{level_text(fit)} interval", ""], rows)
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> list[Line]:
+    return columns([heads(*headings), *([(text, "text") for text in row] for row in rows)], 3)
+
+
+def _y_interval(fit: Fit, interval: Interval | None) -> str:
+    return " to ".join(y_text(end, fit.data) for end in interval if end is not None) if interval else _no_band(fit)
 
 
 def solution_lines(fit: Fit, y: float, solutions: list[Solution]) -> list[Line]:
@@ -32,7 +66,7 @@ def solution_lines(fit: Fit, y: float, solutions: list[Solution]) -> list[Line]:
         lines.append(
             [(f"For {target}: x = {x_text(solution.x, fit.data)}", "text"), *_extrapolation(solution.extrapolation)]
         )
-        lines.append(labelled("  95% interval (from one new y)", _x_interval(fit, solution.interval)))
+        lines.append(labelled(f"  {level_text(fit)} interval (from one new y)", _x_interval(fit, solution.interval)))
     return lines
 
 

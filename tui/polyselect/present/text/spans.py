@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
+
+from polyselect.core.checks import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -13,13 +14,6 @@ if TYPE_CHECKING:
 
 Span = tuple[str, str]
 Line = list[Span]
-
-# Control characters could drive the terminal; direction overrides could reorder the figures beside a name.
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("?", text)
 
 
 def one_line(text: str) -> str:

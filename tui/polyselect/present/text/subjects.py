@@ -19,6 +19,8 @@ def summary(data: Data) -> str:
     if data.recipe:
         return f"{truth_text(data.recipe)}, {_recipe_summary(data.recipe)}"
     parts = [f"{data.labels.y} against {data.labels.x}", f"n {data.n:,}"]
+    if data.labels.log:
+        parts.append(f"log {data.labels.log}")
     if data.sigma is not None:
         parts.append("with sigma")
     if data.weights is not None:
@@ -46,6 +48,11 @@ def _recipe_summary(recipe: Recipe) -> str:
     return ", ".join(parts)
 
 
+def steps_said(preparation: Preparation) -> list[str]:
+    wording = {step.name: step.metadata["said"] for step in fields(preparation)}
+    return [wording[name].format(value) for name, value in preparation.steps().items()]
+
+
 def subject_text(lab: Lab) -> str:
     return plain(subject_line(lab, "text"))
 
@@ -54,8 +61,7 @@ def subject_line(lab: Lab, role: str) -> Line:
     """Whatever tells of the truth has the role "truth", here and in the trace, so that it can be hidden later."""
     if lab.hidden and lab.recipe:
         return said(f"a hidden polynomial, noise {lab.recipe.noise:g}, n {lab.n}", role)
-    wording = {step.name: step.metadata["said"] for step in fields(lab.preparation)}
-    steps = [wording[name].format(value) for name, value in lab.preparation.steps().items()]
+    steps = steps_said(lab.preparation)
     text = ", ".join([_recipe_summary(lab.recipe) if lab.recipe else summary(lab.raw_data()), *steps])
     truth = f"{truth_text(lab.recipe)}, " if lab.recipe else ""
     return [(f"{lab.name}: " if lab.name else "", role), (truth, "truth"), (text, role)]

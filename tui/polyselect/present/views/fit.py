@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,11 +12,14 @@ from polyselect.core.data.edits import left_out
 from polyselect.core.data.splitting import Splitting
 from polyselect.core.models.fit import Fit
 from polyselect.core.numerics.arrays import Floats
-from polyselect.core.selection.registry import CLASSIC
+from polyselect.core.numerics.distributions import LEVEL
+from polyselect.core.selection.fitting import ChosenFit
+from polyselect.core.selection.registry import AIC, CLASSIC, RISK
 from polyselect.lab import cached
 from polyselect.lab.state import HOME_VIEW, Lab
 from polyselect.present.plot.chart import Area, Chart, Curves, Dots, Layer, Ribbon
 from polyselect.present.text.fit_summary import fit_lines, inspector_lines, validation_line
+from polyselect.present.text.predictions import level_text
 from polyselect.present.text.simulations import odds_lines
 from polyselect.present.text.spans import with_keys
 from polyselect.present.text.subjects import command
@@ -66,6 +70,8 @@ class FitView(View):
 
 def inspect_command(lab: Lab, *options: str) -> str:
     fit = lab.fit()
+    if lab.level != LEVEL:
+        options = *options, "--level", str(lab.level)
     if fit.belief and not lab.recipe:
         return command(lab, "inspect", *options)
     if fit.ridge is not None:
@@ -97,7 +103,22 @@ def fit_chart(lab: Lab) -> Chart:
     if lab.empty:
         return Chart(lab.window, ())
     layers = [layer for name, group in fit_layers(lab).items() if name not in lab.concealed for layer in group]
-    return Chart(lab.window, tuple(layers), *lab.data().labels[:3])
+    return Chart.about(lab.data().labels, lab.window, layers)
+
+
+def fit_figure(lab: Lab) -> str:
+    from polyselect.present.plot.svg import figure
+
+    chart = fit_chart(lab)
+    layers = (one._replace(label=f"degree {lab.degree_in_use}") if one.label == "fit" else one for one in chart.layers)
+    return figure(chart._replace(layers=tuple(layers)))
+
+
+def lab_showing(fit: ChosenFit, validation: int | None = None) -> Lab:
+    """For the pictures of a fit that was not made in the lab."""
+    data, criterion = fit.given, RISK.key if fit.belief else AIC.key  # any textbook one
+    lab = Lab(data.recipe, data, degree=fit.degree, validation=validation, criterion=criterion, ridge=fit.ridge)
+    return replace(lab, level=fit.level).refitted()
 
 
 def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
@@ -112,16 +133,17 @@ def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
     layers["samples"] = [*singled_out(fit, data.y), *_dropped(lab)]
     if lab.validation and not test:
         _, _, test, fit, _ = fit.hold_out(lab.validation)
+        fit = fit.at_level(lab.level)
     layers["samples"].insert(0, Dots("training" if test else "samples", "data", fit.data.x, fit.data.y))
     if test:
         layers["test samples"] = [Dots("test", "fresh", test.x, test.y)]
-    layers["fit"] = [Curves("fit", "fit", "solid", lambda x: [fit(x)])]
+    layers["fit"] = [Curves("fit", "fit", "solid", lambda x: [fit.at(x)])]
     if pin := lab.pin:
         layers["fit"].append(Curves(pin.label, "pinned", "dashed", lambda x: [pin(x)]))
     if not lab.recipe and fit.noise:
         layers["bands"] = [
-            Area("95% curve", "confidence", _band(fit, 0)),
-            Area("95% new y", "prediction", _band(fit, 1)),
+            Area(f"{level_text(fit)} curve", "confidence", _band(fit, 0)),
+            Area(f"{level_text(fit)} new y", "prediction", _band(fit, 1)),
         ]
     return layers
 
@@ -129,9 +151,9 @@ def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
 def _dropped(lab: Lab) -> list[Dots]:
     if not lab.preparation.exclude:
         return []
-    data = lab.with_preparation(exclude="").preparation.applied_to(lab.raw_data())
-    gone = left_out(data, lab.preparation.exclude)
-    return [Dots("dropped", "dropped", data.x[gone], data.y[gone])]
+    _, x, y = lab.all_samples()
+    gone = left_out(lab.raw_data(), lab.preparation.exclude)
+    return [Dots("left out", "dropped", x[gone], y[gone])]
 
 
 def singled_out(fit: Fit, y: Floats) -> list[Dots]:
@@ -144,7 +166,7 @@ def singled_out(fit: Fit, y: Floats) -> list[Dots]:
 
 def _band(fit: Fit, kind: int) -> Callable[[Floats], tuple[Floats, Floats]]:
     def edges(x: Floats) -> tuple[Floats, Floats]:
-        centre, half = fit(x), fit.half_widths(x)[kind]
+        centre, half = fit.at(x), fit.half_widths(x)[kind]
         return centre - half, centre + half
 
     return edges

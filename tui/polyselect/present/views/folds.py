@@ -88,10 +88,10 @@ def fold_chart(lab: Lab) -> Chart:
     layers = (
         Dots("training", "data", fit.data.x, fit.data.y),
         Dots("held out", "held", data.x[held], data.y[held]),
-        Curves("fit", "fit", "solid", lambda x: [fit(x)]),
-        Curves("others" if all_fits else "", "repeat", "faint", lambda x: [other(x) for other in all_fits]),
+        Curves("fit", "fit", "solid", lambda x: [fit.at(x)]),
+        Curves("others" if all_fits else "", "repeat", "faint", lambda x: [other.at(x) for other in all_fits]),
     )
-    return Chart(lab.window, layers, *data.labels[:3])
+    return Chart.about(data.labels, lab.window, layers)
 
 
 def cv_chart(lab: Lab) -> Chart:

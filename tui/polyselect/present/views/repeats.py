@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from polyselect.core.data.preparation import Preparation
-from polyselect.core.simulation.repeats import CURVES_KEPT
+from polyselect.core.simulation.learning import LearningCurve
+from polyselect.core.simulation.repeats import CURVES_KEPT, Repeats
 from polyselect.lab import cached
 from polyselect.lab.state import Lab
 from polyselect.present.plot.chart import Chart, Curves, Layer, Ribbon
@@ -37,12 +38,19 @@ class RepeatsView(View):
             again = command(
                 replace(lab, preparation=Preparation()), "repeats", "--learning-curve", str(lab.degree_in_use)
             )
-            return [learning_chart(lab), Printout(learning_lines(cached.learning_curve_of(lab)), again)]
+            return [
+                learning_chart(cached.learning_curve_of(lab)),
+                Printout(learning_lines(cached.learning_curve_of(lab)), again),
+            ]
         repeats = cached.repeats_of(lab)
         again = command(
             replace(lab, preparation=Preparation()), "repeats", "--max-degree", str(cached.repeats_top(lab))
         )
-        return [fits_chart(lab, CURVES_KEPT), parts_chart(lab), Printout(repeats_lines(repeats), again)]
+        return [
+            fits_chart(lab, CURVES_KEPT),
+            parts_chart(cached.repeats_of(lab), lab.degree_in_use),
+            Printout(repeats_lines(repeats), again),
+        ]
 
 
 def _fits(lab: Lab, room: Room) -> Picture:
@@ -50,15 +58,14 @@ def _fits(lab: Lab, room: Room) -> Picture:
 
 
 def _parts(lab: Lab, room: Room) -> Picture:
-    return room.picture(parts_chart(lab), "by degree")
+    return room.picture(parts_chart(cached.repeats_of(lab), lab.degree_in_use), "by degree")
 
 
 def _learning(lab: Lab, room: Room) -> Picture:
-    return room.picture(learning_chart(lab), f"degree {lab.degree_in_use}, by n")
+    return room.picture(learning_chart(cached.learning_curve_of(lab)), f"degree {lab.degree_in_use}, by n")
 
 
-def learning_chart(lab: Lab) -> Chart:
-    curve = cached.learning_curve_of(lab)
+def learning_chart(curve: LearningCurve) -> Chart:
     sizes, training, test = np.array(curve.sizes, float).T
     series = [Errors("test error", "fresh", "solid", test), Errors("training error", "data", "dashed", training)]
     series.append(Errors("noise", "series3", "dotted", np.full(len(sizes), curve.noise)))
@@ -88,8 +95,8 @@ def fits_chart(lab: Lab, curves: int) -> Chart:
     return Chart(lab.window, tuple(layers))
 
 
-def parts_chart(lab: Lab) -> Chart:
-    _, bias2, variance, noise, total, *_ = np.array(cached.repeats_of(lab).degrees, float).T
+def parts_chart(repeats: Repeats, chosen: int | None = None) -> Chart:
+    _, bias2, variance, noise, total, *_ = np.array(repeats.degrees, float).T
     # A bias of 0 has no logarithm: the curve runs down off the plot, and ends.
     if (unbiased := np.flatnonzero(bias2 == 0)).size:
         bias2[unbiased[0]] = 0.005 * np.fmin.reduce(total)
@@ -100,5 +107,5 @@ def parts_chart(lab: Lab) -> Chart:
             Errors("variance +", "series1", "dotted", variance),
             Errors("noise", "series3", "faint", noise),
         ],
-        chosen=lab.degree_in_use,
+        chosen=chosen,
     )

@@ -66,4 +66,5 @@ def residuals_chart(lab: Lab) -> Chart:
         Area("2 × noise", "prediction", band),
     )
     window = lab.window._replace(bottom=-height, top=height)
-    return Chart(window, layers, data.labels.x, "residual", data.labels.clock)
+    name = "residual in ln y" if "y" in data.labels.log else "residual"
+    return Chart.about(data.labels._replace(y=name, log=data.labels.log.replace("y", "")), window, layers)

@@ -23,10 +23,11 @@ GUESSING_HINTS = DEGREE_HINT, Hint("v", "Test"), Hint("2", "Residuals"), Hint("e
 MEASURED_HINTS = (
     *(
         DEGREE_HINT,
-        Hint("M", "Assume"),
-        Hint("m", "Criteria"),
         Hint("e", "Equation"),
         Hint("y", "Predict"),
+        Hint("%", "Prepare"),
+        Hint("M", "Assume"),
+        Hint("m", "Criteria"),
         Hint("i", "Solve"),
     ),
     *(Hint("o", "Open"), Hint("X", "Export"), Hint("S", "Save")),

@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
-import math
 import re
 from datetime import datetime
 from functools import lru_cache
 
-import numpy as np
-
-from polyselect.core.checks import InputError, as_float, shown
-from polyselect.core.data.clock import DAY, EPOCH, UNITS, x_number
-
+DAY = 86400
+EPOCH = datetime(1970, 1, 1)
 ORDERS = ("ymd", "dmy", "mdy")
 
 COMPACT = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])")
 
 _LAST_SHORT_YEAR = 2049  # strptime reads 65 as 2065, which is more likely 1965
 _TIME = re.compile(
-    r"(?:^|T|,? )([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?"
+    r"(?:^|T|,? )([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?"
     r" ?([AP]M)? ?(?:Z|UTC|GMT|([+-])([0-9]{2}):?([0-9]{2})?)?$",
     re.IGNORECASE,
 )
 _SEPARATORS = re.compile(r"[-/., ]+")
-_DATE_SHAPE = re.compile(r"\w{1,9}([-/. ])\w{1,9}(?:\1|, )[0-9]{1,4}|[0-9]{4}[-/][0-9]{2}|[A-Za-z]{3,9}[- ][0-9]{4}")
-_ANY_ORDER = ("%Y %m %d", "%Y %m", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%b %Y", "%B %Y", "%d %b %y")
+_DATE_SHAPE = re.compile(r"\w{1,9}([-/. ])\w{1,9}(?:\1|, )[0-9]{1,4}|[0-9]{4}[-/][0-9]{2}|[A-Za-z]{3,9}[- ][0-9]{2,4}")
+_QUARTER = re.compile(r"([0-9]{4})[- ]?Q([1-4])", re.IGNORECASE)
+_ANY_ORDER = (
+    "%Y %m %d",
+    "%Y %m",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%b %d %Y",
+    "%B %d %Y",
+    "%b %Y",
+    "%B %Y",
+    "%d %b %y",
+    "%b %y",
+)
 _BY_ORDER = {"ymd": ("%Y%m%d", "%y %m %d"), "dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y")}
 
 
@@ -49,6 +57,8 @@ def seconds(text: str, order: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def _midnight(text: str, order: str) -> int | None:
+    if quarter := _QUARTER.fullmatch(text):
+        text = f"{quarter[1]}-{3 * int(quarter[2]) - 2:02}"
     if not (_DATE_SHAPE.fullmatch(text) or (len(text) == 8 and text.isdigit())):
         return None
     words = _SEPARATORS.sub(" ", text)
@@ -62,6 +72,10 @@ def _midnight(text: str, order: str) -> int | None:
     return None
 
 
+def is_time_alone(text: str) -> bool:
+    return bool(re.match("[0-9]+:", text.strip()))
+
+
 def looks_like_date(text: str) -> bool:
     return any(seconds(text, order) is not None for order in ORDERS)
 
@@ -73,13 +87,3 @@ def likely_orders(texts: list[str]) -> list[str]:
         return ["dmy"]  # nobody writes the month first with dots
     fewest = min(reading.count(None) for reading in readings.values())
     return list({reading: order for order, reading in readings.items() if reading.count(None) == fewest}.values())
-
-
-def x_value(value: object, clock: str) -> float:
-    """A number, or on data with a `clock` also a date with the year first."""
-    is_number = not math.isnan(as_float(value)) and not COMPACT.fullmatch(str(value))
-    if is_number or not clock or isinstance(value, np.datetime64):
-        return x_number(value, clock)
-    if (moment := seconds(str(value), "ymd")) is None:
-        raise InputError(f"x must be a date such as 2024-03-01, or a count of {clock}, not {shown(value)}")
-    return moment / UNITS[clock]

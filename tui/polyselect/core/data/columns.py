@@ -1,0 +1,69 @@
+"""Checking the columns that samples are made from."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from polyselect.core.checks import LARGEST, MAX_ROWS, SMALLEST, InputError
+from polyselect.core.data.clock import as_floats, in_days_if_whole
+from polyselect.core.data.labels import Labels
+from polyselect.core.numerics.arrays import Floats, Ints
+
+
+def checked(
+    given: dict[str, Any], labels: Labels, numbers: Ints | None
+) -> tuple[dict[str, Floats], Labels, Ints | None]:
+    """The columns by name, read-only. A row with a missing value or a weight of 0 is left out, and counted."""
+    columns: dict[str, Floats] = {}
+    for name, values in given.items():
+        column, kind = as_floats(name, values)
+        if name in ("x", "y") and getattr(labels, name) == name and _is_named(values):
+            labels = labels._replace(x=values.name) if name == "x" else labels._replace(y=values.name)
+        if name == "x" and kind == "dates":
+            column, clock = in_days_if_whole(column)
+            labels = labels._replace(clock=clock)
+        elif name == "x" and kind == "durations":
+            labels = labels._replace(cell="time")
+        elif kind == "dates":
+            raise InputError(f"{name} cannot be dates")
+        _check_shape(name, column, len(columns["x"]) if columns else None)
+        columns[name] = column
+    missing = np.logical_or.reduce([np.isnan(column) for column in columns.values()])
+    weightless = ~missing & (columns["weights"] == 0) if "weights" in columns else np.zeros_like(missing)
+    for gone, why in ((missing, "a missing value"), (weightless, "weight 0")):
+        if gone.any():
+            labels = labels._replace(note=f"{labels.note} Left out {int(gone.sum()):,} with {why}.".strip())
+    if not (kept := ~(missing | weightless)).all():
+        if not kept.any():
+            raise InputError("every weight is zero" if weightless.any() else f"no row has all of {', '.join(columns)}")
+        numbers = np.flatnonzero(kept) + 1 if numbers is None else numbers[kept]
+        columns = {name: column[kept] for name, column in columns.items()}
+    for name, column in columns.items():
+        _check_values(name, column, numbers)
+        column.flags.writeable = False
+    return columns, labels, numbers
+
+
+def _is_named(values: Any) -> bool:
+    """As a Series is."""
+    return isinstance(getattr(values, "name", None), str) and bool(values.name)
+
+
+def _check_shape(name: str, column: Floats, length: int | None) -> None:
+    if column.ndim != 1 or not column.size:
+        raise InputError(f"{name} must be a flat list of at least one number")
+    if len(column) > MAX_ROWS:
+        raise InputError(f"{len(column):,} is over the limit of {MAX_ROWS:,} rows")
+    if length not in (None, len(column)):
+        raise InputError(f"x has {length:,} values but {name} has {len(column):,}")
+
+
+def _check_values(name: str, column: Floats, numbers: Ints | None) -> None:
+    least = -LARGEST if name in ("x", "y") else SMALLEST
+    if not least <= column.min() <= column.max() <= LARGEST:
+        index = int(np.argmin((least <= column) & (column <= LARGEST)))
+        wanted = f"finite and within ±{LARGEST:g}" if abs(column[index]) > LARGEST else "above 0"
+        row = index + 1 if numbers is None else numbers[index]
+        raise InputError(f"{name} must be {wanted}, but in row {row} it is {column[index]:g}")

@@ -1,0 +1,60 @@
+"""Bytes that can be read again from their start, unpacked, and within the limits."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import tempfile
+import weakref
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from polyselect.core.checks import InputError
+from polyselect.files import disk
+
+_PART = 1 << 20
+_GZIP = b"\x1f\x8b"
+
+
+def file_opener(path: Path, limit: int = disk.MAX_BYTES) -> disk.Opener:
+    @contextmanager
+    def opener() -> Iterator[IO[bytes]]:
+        with disk.explained(f"cannot read {path}"), path.open("rb") as stream:
+            yield stream
+
+    with opener() as stream:
+        _check_size(path.stat().st_size, limit, path)
+        is_plain = path.is_file() and not stream.peek(2).startswith(_GZIP)  # type: ignore[attr-defined]
+        return opener if is_plain else opener_of(stream, path, limit)
+
+
+def opener_of(stream: Any, name: object, limit: int = disk.MAX_BYTES) -> disk.Opener:
+    """Of what can be read only once, or is packed. It is kept in a file that has no name, and not in memory."""
+    stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+    if stream.peek(2).startswith(_GZIP):
+        stream = gzip.GzipFile(fileobj=stream)
+    with disk.explained(f"cannot read {name}"):
+        kept = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the opener
+        try:
+            while part := stream.read(_PART):
+                _check_size(kept.tell() + len(part), limit, name)
+                kept.write(part)
+        except (EOFError, zlib.error):
+            raise InputError(f"{name} is damaged: it cannot be unpacked") from None
+        kept.flush()
+
+    def opener() -> IO[bytes]:
+        again = open(kept.fileno(), "rb", closefd=False)  # noqa: SIM115 - its user closes it
+        again.seek(0)
+        return again
+
+    weakref.finalize(opener, kept.close)
+    return opener
+
+
+def _check_size(size: int, limit: int, name: object) -> None:
+    if size > limit:
+        raise InputError(f"{name} is over the limit of {limit // 10**6:,} MB")

@@ -1,0 +1,89 @@
+"""Long tables, through pyarrow. A stretch that it cannot vouch for is halved, and in the end read cell by cell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from polyselect.core.numerics.arrays import Floats
+from polyselect.files.tables.cells import COMMENT_MARKS, tidy
+from polyselect.files.tables.fields import Field
+from polyselect.files.tables.rows import TOTAL, RowReader
+from polyselect.files.tables.text import TextSheet, single_spaced
+
+_SMALLEST = 1 << 13  # characters
+_TEXT = pa.dictionary(pa.int32(), pa.string())  # each distinct cell is then read once
+_DAYS = {"mdy": ("%m/%d/%Y", "%m-%d-%Y"), "dmy": ("%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"), "ymd": ("%Y/%m/%d",)}
+
+
+def read_in_bulk(sheet: TextSheet, reader: RowReader, line: int, chunk: str, labelled: bool) -> Iterator[Floats]:
+    """If `labelled`, the first column holds text, among which there may be totals."""
+    text = single_spaced(chunk) if sheet.delimiter == " " else chunk
+    has_comments = any(mark[0] in text and f"\n{mark}" in f"\n{text}" for mark in COMMENT_MARKS)
+    width = len(next(cells for _, cells in sheet.head[::-1] if cells))  # some programs end each line with a delimiter
+    for typed in () if reader.footer or has_comments else (True, False):
+        with suppress(ValueError):  # pyarrow's errors among them
+            yield _parsed(text.encode(errors="replace"), reader, typed, labelled, width)
+            return
+    cut = chunk.find("\n", len(chunk) // 2) + 1
+    if _SMALLEST < cut < len(chunk) and not chunk.count('"', 0, cut) % 2:
+        yield from read_in_bulk(sheet, reader, line, chunk[:cut], labelled)
+        yield from read_in_bulk(sheet, reader, line + chunk.count("\n", 0, cut), chunk[cut:], labelled)
+    else:
+        yield reader.read(sheet.rows(chunk, line))
+
+
+def _parsed(raw: bytes, reader: RowReader, typed: bool, labelled: bool, width: int) -> Floats:
+    marks, types = (
+        {field.decimal for field in reader.fields if field.column.kind == "number"},
+        {"0": _TEXT} if labelled else {},
+    )
+    types |= {str(f.column.position): _type(f) if typed and len(marks) == 1 else _TEXT for f in reader.fields}
+    types |= {str(reader.width): pa.float64()} if width > reader.width else {}
+    days = _DAYS.get(reader.fields[0].order, ())
+    formats = [day + time for time, day in product((" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p"), days)]
+    options = csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=["", "NA", "NaN", "nan"])
+    options.decimal_point, options.timestamp_parsers = "," if marks == {"comma"} else ".", [csv.ISO8601, *formats]
+    reading = csv.ReadOptions(column_names=list(map(str, range(width))), block_size=len(raw) + 1, use_threads=False)
+    if max(map(int, types)) >= width:
+        raise ValueError
+    table = csv.read_csv(pa.BufferReader(raw), reading, csv.ParseOptions(delimiter=reader.delimiter), options)
+    spare = width > reader.width and table[str(reader.width)].null_count < len(table)
+    if not len(table) or spare or (labelled and any(map(TOTAL.fullmatch, table["0"].chunk(0).dictionary.to_pylist()))):
+        raise ValueError
+    return np.column_stack(
+        [_floats(table[str(field.column.position)].chunk(0), field, reader) for field in reader.fields]
+    )
+
+
+def _type(field: Field) -> Any:
+    first = tidy(field.column.sample[0]) if field.column.sample else ""
+    if field.column.kind == "date" and (first[:4].isdigit() or ":" in first):
+        return pa.timestamp("us", "UTC" if first.endswith("Z") or "+" in first or "-" in first[11:] else None)
+    return pa.float64() if field.decimal and not field.column.unit else _TEXT
+
+
+def _floats(array: Any, field: Field, reader: RowReader) -> Floats:
+    """From the buffers, since pyarrow's own way to numpy imports pandas."""
+    nulls, buffer = array.buffers()[:2]
+    if array.type == _TEXT:
+        distinct = [reader.value(field, cell) for cell in array.dictionary.to_pylist()]
+        if None in distinct:
+            raise ValueError
+        return np.asarray(np.array(distinct)[np.frombuffer(buffer, np.int32, len(array))])
+    values = (
+        np.frombuffer(buffer, np.int64, len(array)) / 1e6 if field.order else np.frombuffer(buffer, count=len(array))
+    )
+    if nulls and array.null_count:
+        values = np.where(
+            np.unpackbits(np.frombuffer(nulls, np.uint8), count=len(array), bitorder="little"), values, np.nan
+        )
+    if np.isinf(values).any():
+        raise ValueError
+    return values

@@ -1,0 +1,68 @@
+"""The form in which a fit can be written down: in plain powers where they are accurate enough, otherwise rescaled."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyselect.core.checks import InputError
+from polyselect.core.models.fit import Fit
+from polyselect.present.text.numbers import exact, round_numbers
+
+_KEPT_DIGITS = 1e-14  # spreadsheets read 15 digits of each number
+_TOLERANCE = 1e-9  # of the range of y
+
+
+class Series(NamedTuple):
+    """In powers of u = (x - centre) / scale."""
+
+    coefficients: list[float]
+    centre: float
+    scale: float
+
+    @property
+    def with_a_slope(self) -> list[float]:
+        """A constant gets a slope of 0, so that an array of x gives an array."""
+        return self.coefficients if len(self.coefficients) > 1 else [*self.coefficients, 0.0]
+
+    def u(self, x: str) -> str | None:
+        return None if (self.centre, self.scale) == (0, 1) else f"{shifted(x, self.centre)}/{exact(self.scale)}"
+
+
+class Product(NamedTuple):
+    """The Newton form, for degrees at which no powers are accurate."""
+
+    coefficients: list[float]
+    nodes: list[float]
+    scales: list[float]
+
+
+Form = Series | Product
+
+
+def tolerance_of(fit: Fit) -> float:
+    y = fit.data.y
+    return max(_TOLERANCE * float(y.max() - y.min()), 4 * _KEPT_DIGITS * float(np.abs(y).max()))
+
+
+def form_of(fit: Fit) -> Form:
+    low, high = fit.data.x_range
+    half = (high - low) / 2 or 1.0
+    middle, reach = (next(round_numbers(value, half / 5)) for value in (low + half, half))
+    for centre, scale in ((0.0, 1.0), (middle, reach)):
+        coefficients = fit.powers.coefficients(centre, scale)
+        if coefficients is not None:
+            with np.errstate(all="ignore"):
+                terms = np.abs(coefficients) * (max(centre - low, high - centre) / scale) ** np.arange(fit.degree + 1.0)
+                if terms.sum() * _KEPT_DIGITS <= tolerance_of(fit):
+                    return Series(coefficients.tolist(), centre, scale)
+    nodes, scales = (values[: fit.degree].tolist() for values in fit.ladder.basis)
+    newton = [float(value) for value in fit.powers.newton]
+    if not np.isfinite([*newton, *scales]).all():
+        raise InputError(f"the numbers of this fit of degree {fit.degree} are too large to write down")
+    return Product(newton, nodes, scales)
+
+
+def shifted(x: str, centre: float) -> str:
+    return f"({x} {'+' if centre < 0 else '-'} {exact(abs(centre))})"
