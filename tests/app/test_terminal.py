@@ -5,13 +5,15 @@ import random
 import signal
 import sys
 import termios
+import time
 
 import pyte
 import pytest
 
-from polyselect.app.terminal.decoder import InputDecoder
+from polyselect.app.terminal.decoder import InputDecoder, Kind
 from polyselect.app.terminal.differ import Differ
-from polyselect.files.store import autosave
+from polyselect.app.terminal.pacing import Pacer
+from polyselect.files.store import autosave, notebook
 from tests.terminal import APP, Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the pty driver needs Linux")
@@ -183,8 +185,102 @@ def visible(screen):
     return [cell.bg if cell.data == " " and not (cell.reverse or cell.underscore) else cell for cell in cells]
 
 
+def joined(pieces):
+    return "".join({Kind.ESCAPE: "<esc>", Kind.PASTE: "<paste>"}.get(kind, "") + text for kind, text in pieces)
+
+
 def test_input_reads_the_same_however_it_is_cut():
-    raw = "é".encode() + b"\x1b[M \x96*\x1b[A\x1bq\x1b[M#\x96*"
-    for cut in range(len(raw)):
+    raw = "é".encode() + b"\x1b[M \x96*\x1b[A\x1bq\x1b[200~a\r\nq\x1b[201~\x1bOB\x1b]11;rgb:0/0/0\x1b\\\x1b[M#\x96*"
+    expected = "é\x1b[<0;118;10M\x1b[A<esc>q<paste>a\nq\x1bOB\x1b]11;rgb:0/0/0\x1b\\\x1b[<0;118;10m"
+    for size in range(1, len(raw)):
         decoder = InputDecoder()
-        assert decoder.feed(raw[:cut]) + decoder.feed(raw[cut:]) == "é\x1b[<0;118;10M\x1b[A\x1b[27uq\x1b[<0;118;10m"
+        assert joined(p for at in range(0, len(raw), size) for p in decoder.feed(raw[at : at + size], 0)) == expected
+
+
+@pytest.mark.parametrize("sequence", [b"\x1b[A", b"\x1b[5~", b"\x1b[<0;10;5M", b"\x1b[200~q\x1b[201~", b"\x1bOA"])
+def test_a_tail_that_comes_after_the_delay_is_never_typed(sequence):
+    decoder = InputDecoder()
+    pieces = decoder.feed(sequence[:1], 0) + decoder.give_up(0.25)
+    pieces += [piece for at in range(1, len(sequence)) for piece in decoder.feed(sequence[at : at + 1], 1)]
+    assert [piece.kind is Kind.TEXT for piece in pieces] == [False, False]
+
+
+@pytest.mark.parametrize("key", ["[", "]", "O", "P", "a"])
+def test_a_key_after_escape_is_still_that_key(key):
+    decoder = InputDecoder()
+    pieces = decoder.feed(b"\x1b", 0) + decoder.give_up(0.25) + decoder.feed(key.encode(), 0.5)
+    assert joined(pieces + (decoder.give_up(1) if decoder.patience else [])) == f"<esc>{key}"
+
+
+@pytest.mark.parametrize("env", [{}, {"TEXTUAL_DISABLE_KITTY_KEY": "1"}])
+def test_gaps_and_unknown_sequences_cost_no_text(env):
+    with Terminal(env=env | {"ESCDELAY": "1500"}) as terminal:
+        terminal.wait_for("q Quit").send("r n ab").wait_for("│ ab")
+        for part in (
+            b"\x1b",
+            b"[D",
+            b"\x1b[?62;4c",
+            b"\x1b[99;99;99~",
+            b"\x1b[1;",
+            b"9Z",
+            b"\x1b",
+            b"[200~1\r2\x1b[201~",
+        ):
+            os.write(terminal.fd, part)
+            time.sleep(0.4 if part == b"\x1b" else 0.07)
+        terminal.send("enter").wait_for("Added").send("escape q")
+        assert ended(terminal) == 0
+    assert ([note.remark for note in notebook.read_all()[0]], saved_seed()) == (["a1\n2b"], 2)
+
+
+def paste(terminal, text):
+    os.write(terminal.fd, f"\x1b[200~{text}\x1b[201~".encode())
+    return terminal
+
+
+def test_a_paste_is_taken_whole():
+    with Terminal() as terminal:
+        paste(terminal.wait_for("q Quit").send("p"), "0,0\r0.2,1\r0.5,0\r1,1\r").send("enter").wait_for("true degree 3")
+        paste(terminal, "x\ty\r\n0\t0,5\r\n0,5\t2\r\n").wait_for("0,0.5 0.5,2").send("enter").wait_for("true degree 1")
+        paste(terminal, "t\tv\n1\t2\n2\t4\n3\t6\n4\t8").wait_for("v against t, n 4")
+
+
+def test_what_is_half_typed_outlasts_the_link():
+    for keys, text in (("n half", "│ half"), ("p 0,0.125", "0,0.125")):
+        with Terminal() as terminal:
+            terminal.wait_for("q Quit").send(keys).wait_for(text).hang_up()
+            terminal.process.wait(20)
+        with Terminal() as terminal:
+            terminal.wait_for("q Quit").send(keys[0]).wait_for(text)
+
+
+def test_a_confirmed_note_outlasts_the_link_on_a_slow_disk():
+    slow = "import os, time; os.fsync = lambda _: time.sleep(2.5); import polyselect.__main__"
+    with Terminal([sys.executable, "-c", slow]) as terminal:
+        terminal.wait_for("q Quit").send("n kept enter").wait_for("Noting").hang_up()
+        terminal.process.wait(30)
+    assert [note.remark for note in notebook.read_all()[0]] == ["kept"]
+
+
+def test_ctrl_z_undoes_where_no_shell_could_resume():
+    with Terminal(env={"NO_COLOR": "", "TERM": "vte-256color"}) as terminal:
+        terminal.wait_for("◆ points").send("r ctrl+z").wait_for("Undone")
+        assert b"38;5;" in terminal.output
+
+
+def test_frames_wait_for_a_slow_link_and_not_for_a_fast_one():
+    def last_arrival(rate, trip):
+        """Of frames of 1,000 bytes, offered 30 times a second for 3 s; and how many were sent."""
+        pacer, arrivals, owed = Pacer(), [-1.0], False
+        pacer.framed(bytes(1000), -2), pacer.answered(-1)
+        for tick in range(1000):
+            now = tick / 90
+            for _ in range(sum(now - 1 / 90 < arrival + trip <= now for arrival in arrivals)):
+                pacer.answered(now)
+            if (owed := owed or (tick % 3 == 0 and now < 3)) and pacer.allows(now):
+                arrivals.append(max(now, arrivals[-1]) + len(pacer.framed(bytes(1000), now)) / rate)
+                owed = False
+        return arrivals[-1], len(arrivals) - 1
+
+    assert last_arrival(2000, 0.05)[0] < 3 + 1.2
+    assert last_arrival(10**6, 0.1)[1] > 70

@@ -7,6 +7,7 @@ import statistics
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from itertools import product
 from pathlib import Path
 
 from tests.benchmarks.measuring import ms, row
@@ -17,8 +18,8 @@ STOCK_APP = Path(__file__).with_name("stock_app.py")
 
 
 @contextmanager
-def started(command, setup=""):
-    with tempfile.TemporaryDirectory() as home, Terminal(command, SIZE, {"POLYSELECT_HOME": home}) as terminal:
+def started(command, setup="", size=SIZE):
+    with tempfile.TemporaryDirectory() as home, Terminal(command, size, {"POLYSELECT_HOME": home}) as terminal:
         while len("".join(terminal.text().split())) < 100:
             _, last = terminal.settle(0.3, 0.3)
         terminal.start = last - terminal.started
@@ -70,7 +71,27 @@ def held(keys, setup=""):
         return terminal.press(keys[-1], 0.15)[1]
 
 
-def classroom(copies=30, seconds=20):
+def held_on_a_slow_link(key, size, answers, rate=2000):
+    """Seconds from the release of a key, held for 3 s, to the last byte. Not every terminal `answers` questions."""
+    with started(APP, size=size) as terminal:
+        if answers:
+            os.write(terminal.fd, b"\x1b[0n" * terminal.output.count(b"\x1b[5n"))
+        start = last = time.perf_counter()
+        sent, seen = 0, b""
+        while (now := time.perf_counter()) < max(last, start + 3) + 1.5:
+            if sent < 90 and now >= start + sent / 30:
+                terminal.send(key[sent // 15 % len(key)])
+                sent += 1
+            if now >= last and select.select([terminal.fd], [], [], 0)[0]:
+                chunk = os.read(terminal.fd, 20)
+                last, seen = max(last, now - 0.005) + len(chunk) / rate, seen[-3:] + chunk
+                if answers and b"\x1b[5n" in seen:
+                    os.write(terminal.fd, b"\x1b[0n")
+            time.sleep(0.001)
+        return last - start - 3
+
+
+def classroom(copies=100, seconds=20):
     """The delay to the last byte of each key's answer, with every copy pressing two keys a second."""
     generator, keys = random.Random(0), ["right", "+", "r", "left", "-", "up", "r", "down"]
     with ExitStack() as stack:
@@ -128,10 +149,14 @@ def run(folder, python):
     for name, keys in (("Cursor", "right up left down"), ("Degree", "+ + + - - -")):
         seconds, _ = per_key(APP, keys, "tab tab 100000 enter")
         row(f"{name} key at n = 100,000", f"{ms(seconds)}: {seconds / small[name][0]:.2f}× that at n = 35")
+    for size, answers in product(((80, 24), SIZE), (True, False)):
+        lags = (f"{held_on_a_slow_link(key, size, answers):.2f} s" for key in ("r", "+-"))
+        terminal = "" if answers else ", in a terminal that never answers"
+        row(f"At 2 KB/s and {size[0]}×{size[1]}{terminal} (seed, degree)", ", ".join(lags))
     delays, memory = classroom()
     quick = sum(delay <= 0.1 for delay in delays) / len(delays)
     row(
-        "30 copies, 2 keys a second each",
+        "100 copies, 2 keys a second each",
         f"{quick:.1%} within 100 ms; 95% within {ms(delays[int(0.95 * len(delays))])}",
     )
-    row("Memory for each of 30 copies (PSS)", f"{memory:.0f} MB")
+    row("Memory for each of 100 copies (PSS)", f"{memory:.0f} MB")

@@ -1,5 +1,6 @@
 import csv
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -155,3 +156,15 @@ def test_a_report_on_given_data(cli):
     text = Path("r.md").read_text()
     assert "## 2. uspop" in text
     assert "Akaike Information Criterion: 419.1569" in text  # R: AIC(lm(dist ~ speed, cars))
+
+
+def test_closed_streams():
+    def run(words):
+        return subprocess.run(f"{shlex.join(APP)} {words}", shell=True, capture_output=True, text=True)
+
+    assert json.loads(run("select cars --json 2>&-").stdout)["n"] == 50
+    for words in ("select cars", "select cars --json", "generate --truth x", "inspect cars -o -"):
+        result = run(f"{words} >&-")
+        assert (result.returncode, "standard output is closed" in result.stderr) == (2, True)
+    assert run("generate --truth x -o a.csv >&- 2>&- <&-").returncode == 0
+    assert ps.load("a.csv").n == 35

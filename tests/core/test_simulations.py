@@ -5,6 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import polyselect as ps
 from polyselect.core.models.generalising import fresh_errors
@@ -130,3 +131,18 @@ def test_the_error_on_fresh_data_is_what_validation_averages():
     data = ps.generate(PARABOLA)
     average = np.mean([ps.fit(data, 5).validate(seed).rss for seed in range(1, 600)]) / 35
     assert fresh_errors(data, 5)[5] == pytest.approx(average, rel=0.04)
+
+
+@pytest.mark.parametrize(("kind", "mean_square"), [("plain", 1), ("outliers", 5.95)])
+def test_repeats_of_many_samples_have_the_variance_of_theory(kind, mean_square):
+    parts = ps.repeats(ps.generate(PARABOLA, n=20_000, noise_kind=kind), 12).degrees[12]
+    assert parts.variance == pytest.approx(13 * 0.01 * mean_square / 20_000, abs=2 * parts.margin)
+    assert 0 < parts.margin < 0.1 * parts.variance
+
+
+def test_a_study_of_many_samples_agrees_with_theory():
+    n, noise = 200_000, 30
+    (cell,) = ps.study("0,0 1,0.3", noise, n, criterion="aic").cells
+    size, bar = 0.3 * math.sqrt(n / 12) / noise, math.sqrt(2)
+    expected = (stats.norm.sf(bar - size) + stats.norm.sf(bar + size)) * (1 - 2 * stats.norm.sf(bar))
+    assert (cell.repeats, cell.correct) == (10_000, pytest.approx(expected, abs=1.5 * cell.margin))

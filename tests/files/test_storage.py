@@ -1,6 +1,9 @@
+import errno
+import fcntl
 import json
 import os
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +12,7 @@ from numpy.testing import assert_array_equal
 
 import polyselect as ps
 from polyselect.files import disk
-from polyselect.files.store import autosave, library, notebook, preferences
+from polyselect.files.store import autosave, library, notebook, preferences, records
 from polyselect.files.store.scribe import Scribe
 from polyselect.lab.history import History
 from polyselect.lab.state import Lab
@@ -138,3 +141,45 @@ def test_damaged_notes_and_preferences_are_left_alone(home):
     with pytest.raises(ps.InputError, match="damaged"):
         preferences.remember({"light": 1})
     assert (home / "preferences.json").read_text() == "{"
+
+
+def test_without_locks_work_is_taken_over_and_can_be_deleted(monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(fcntl, "flock", no_locks)
+    for seed in (2, 3, 4):
+        saver = autosave.Autosave(scribe := Scribe(print))
+        saver.resume()
+        saver.note(seeded(seed))
+        scribe.close()
+        with pytest.raises(ps.InputError, match="running copy"):
+            autosave.discard(saver.path)
+        saver.release()
+    autosave.discard(*autosave.stored())
+    assert not autosave.stored()
+
+
+def test_an_overwritten_file_keeps_its_group_and_mode():
+    path, group = Path("shared.csv"), 12345 if os.geteuid() == 0 else os.getgroups()[-1]
+    path.touch()
+    os.chown(path, -1, group)
+    path.chmod(0o664)
+    ps.save(ps.load("cars"), path, overwrite=True)
+    assert (path.stat().st_gid, path.stat().st_mode & 0o777) == (group, 0o664)
+
+
+def test_two_copies_keep_each_others_notes_and_scores_and_share_the_samples(home):
+    for remark in "ab":
+        notebook.add(Lab.of(ps.load("cars"), "cars"), remark)
+    first, second = notebook.read_all()[0]
+    notebook.edit(first, "one copy")
+    notebook.swap(first.path, second.path)
+    notebook.edit(first, "the other")
+    assert [note.remark for note in notebook.read_all()[0]] == ["b", "one copy\nthe other"]
+    assert len({path.stat().st_ino for path in home.rglob("*.samples")}) == 1
+    records.delete(first.path)
+    assert notebook.read_all()[0][0].lab.n == 50
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(preferences.count, [["game rounds"]] * 20))
+    assert preferences.recall() == {"game rounds": 20}

@@ -21,7 +21,7 @@ from polyselect.core.simulation import learning
 from polyselect.core.simulation import odds as core_odds
 from polyselect.core.simulation import repeats as core_repeats
 from polyselect.core.simulation.experiments import Rules
-from polyselect.core.simulation.studies import REPEATS, SLOW_REPEATS, SWEEP, Plan
+from polyselect.core.simulation.studies import REPEATS, SWEEP, Plan
 
 T = TypeVar("T")
 
@@ -92,7 +92,7 @@ def study(
         REPEATS if repeats is None else checks.whole("repeats", repeats, 1, checks.MAX_REPEATS),
         checks.seed_number(seed),
         checks.one_of("the kind of noise", noise_kind, NOISE_KINDS),
-        SLOW_REPEATS if repeats is None else None,
+        repeats is None,
     )
     result = Study(plan)
     result.finish()

@@ -33,7 +33,7 @@ class BoardApp(TerminalApp):
     ]
 
     def __init__(self, watch: Watch, outlook: Outlook, ascii_only: bool = False) -> None:
-        super().__init__(ascii_only, lambda: None)
+        super().__init__(ascii_only)
         self._watch, self._outlook, self._panel = watch, outlook, Panel()
         self._page, self._top, self._wake = Page([], [], 0, 0), 0, asyncio.Event()
 

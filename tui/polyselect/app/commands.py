@@ -31,6 +31,7 @@ from polyselect.app.dialogs.help import Help
 from polyselect.app.lab_screen import LabScreen
 from polyselect.app.log import MAX_ENTRIES
 from polyselect.app.session import Action, Session
+from polyselect.app.terminal.driver import can_be_resumed
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.present.views.registry import VIEWS
 
@@ -87,6 +88,12 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
     def interrupt(session: Session) -> None:
         if not back_out(session):
             terminal.exit()
+
+    def suspend(session: Session) -> None:
+        if can_be_resumed():
+            terminal.suspend()
+        elif not screen.too_small:
+            undoing.undo(session)
 
     def leave(session: Session) -> None:
         if not screen.too_small and session.offer(lambda mode: mode.leave()):
@@ -178,7 +185,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("ctrl+p :", "Command palette", lambda _: terminal.open_palette()),
             Command("t", "Switch theme: dark or light", lambda _: terminal.switch_theme()),
             Command("ctrl+l", "Draw the screen again", lambda _: terminal.repaint()),
-            Command("ctrl+z", "Suspend; fg resumes", lambda _: terminal.suspend(), while_too_small=True),
+            Command("ctrl+z", "Suspend if a shell can resume it, or else undo", suspend, while_too_small=True),
             Command("q", "Quit, or leave the lesson or game", leave, while_too_small=True),
         ],
         UNLISTED: [

@@ -12,7 +12,7 @@ from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 
-from polyselect.app.actions import classroom, opening, teaching
+from polyselect.app.actions import classroom, opening, pasting, teaching
 from polyselect.app.commands import Command, Terminal, commands
 from polyselect.app.jobs import PATIENCE
 from polyselect.app.lab_screen import LabScreen
@@ -34,7 +34,7 @@ class LabApp(TerminalApp):
         first_action: Action | None = None,
     ) -> None:
         """`lab` is opened over the resumed work."""
-        super().__init__(ascii_only, lambda: self.session.finish_writing())
+        super().__init__(ascii_only)
         self._first_lab, self._first_lesson, self._first_action = lab, lesson, first_action
         self.main = LabScreen(self, ascii_only)
         self.session = self.main.session
@@ -47,6 +47,12 @@ class LabApp(TerminalApp):
         for index, command in enumerate(self.commands):
             for binding in Binding.make_bindings((key, f"command({index})") for key in command.keys.split()):
                 self.bind(binding.key, binding.action, show=False)
+
+    def caught_up(self) -> bool:
+        return not (self.type_ahead.waiting or self.message_queue_size) and self.type_ahead.caught_up
+
+    def save(self) -> None:
+        self.session.finish_writing()
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -87,7 +93,9 @@ class LabApp(TerminalApp):
             self.session.message = []
             # Most keys redraw sooner, and the footer should change only once.
             asyncio.get_running_loop().call_later(PATIENCE, self.session.redraw)
-        if self.screen_stack:
+        if isinstance(event, events.Paste) and self.screen_stack:
+            self.session.perform(partial(pasting.paste, text=event.text, screen=self.screen))
+        elif self.screen_stack:
             await super().on_event(event)
 
     def on_key(self, event: events.Key) -> None:

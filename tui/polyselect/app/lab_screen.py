@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from rich.style import Style
-from textual import events
 from textual.app import App, ComposeResult
 from textual.geometry import Offset
 from textual.reactive import Reactive
@@ -124,10 +123,6 @@ class LabScreen(Screen[None], inherit_bindings=False):
 
     def on_input_submitted(self) -> None:
         self.return_to_canvas()
-
-    def on_paste(self, event: events.Paste) -> None:
-        event.stop()
-        self.session.say("to paste coordinates, press p first", "error")
 
     def on_header_tab_clicked(self, message: Header.TabClicked) -> None:
         self.session.perform(partial(settings.show_view, view=message.view))

@@ -13,6 +13,7 @@ from textual.message_pump import MessagePump
 
 from polyselect.app.announcer import Announcer
 from polyselect.app.cursor import Cursor, placement
+from polyselect.app.drafts import Drafts
 from polyselect.app.log import Log
 from polyselect.app.mode import Mode
 from polyselect.app.tasks import Tasks
@@ -48,13 +49,12 @@ class Session:
         self.room = Room(80, 15, ascii_only)
         self.full_screen = False
         self.message: Line = []  # in the footer until the next key
-        self.drafts: dict[str, str] = {}  # by what they are for
         self.shelved: Lab | None = None  # the unsaved work last set aside
         self.unsaved_problem: str | None = None
-        self.tasks = Tasks(app, self.redraw)
         self.announcer = Announcer(self.log, self.redraw)
         self.scribe = Scribe(lambda problem: screen.call_later(self._saving_changed, problem))
-        self.autosave = Autosave(self.scribe)
+        self.autosave, self.drafts = Autosave(self.scribe), Drafts(self.scribe)
+        self.tasks = Tasks(app, self.drafts, self.redraw)
         self.classroom: ClassLink | None = None
         self.way_back: Action | None = None  # to a lesson that was left for a moment
         self._undo_step: object = None

@@ -6,13 +6,16 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from textual.app import App
 from textual.screen import Screen
 from textual.worker import Worker, get_current_worker
 
+from polyselect.app.dialogs.question import Question
+from polyselect.app.drafts import Drafts
 from polyselect.app.jobs import Job
 
 T = TypeVar("T")
@@ -21,8 +24,8 @@ _HOLDS_KEYS = 0.25  # seconds: keys typed ahead are usually meant for what the j
 
 
 class Tasks:
-    def __init__(self, app: App[Any], on_progress: Callable[[], object]) -> None:
-        self._app, self._on_progress = app, on_progress
+    def __init__(self, app: App[Any], drafts: Drafts, on_progress: Callable[[], object]) -> None:
+        self._app, self._drafts, self._on_progress = app, drafts, on_progress
         self._running: dict[Worker[None], Callable[[], bool]] = {}  # with whether it is only waiting
         self._jobs: dict[Job, Worker[None]] = {}
         self._latest: Job | None = None
@@ -42,6 +45,8 @@ class Tasks:
         self._running[self._app.run_worker(action, "action", description="action")] = lambda: False
 
     async def ask(self, dialog: Screen[T]) -> T | None:
+        if isinstance(dialog, Question):
+            dialog.resume(self._drafts.recall(dialog.purpose), partial(self._drafts.keep, dialog.purpose))
         with self._waiting_while(lambda: dialog.is_mounted and dialog in self._app.screen_stack):
             return await self._app.push_screen_wait(dialog)
 
@@ -56,7 +61,8 @@ class Tasks:
         return await self._follow(Job(name, self._writer), work)
 
     def wait_for_writes(self) -> None:
-        self._writer.shutdown()
+        with suppress(RuntimeError):  # Python is ending, and has waited for them
+            self._writer.submit(int).result()
 
     async def writes_done(self) -> None:
         while any(job is not self._latest for job in self._jobs):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
 from typing import ClassVar
 
 from textual.app import App
@@ -22,13 +22,22 @@ class TerminalApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False  # Textual's own key for it would also work inside dialogs
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", priority=True)]
 
-    def __init__(self, ascii_only: bool, save: Callable[[], object]) -> None:
+    def __init__(self, ascii_only: bool) -> None:
+        if not os.environ.get("NO_COLOR"):  # an empty one means nothing, but Textual would obey it
+            os.environ.pop("NO_COLOR", None)
         super().__init__(ansi_color=True)
         self.ascii_only, self.animation_level = ascii_only, "none"
         for theme in themes(colours_of(self)):
             self.register_theme(theme)
         self.theme = "dark"
-        self.lifeline = Lifeline(save, lambda status: self.call_later(self.exit, None, status))
+        self.lifeline = Lifeline(self.caught_up, self.save, lambda status: self.call_later(self.exit, None, status))
+
+    def caught_up(self) -> bool:
+        """With the keys that have arrived. It is asked from another thread."""
+        return True
+
+    def save(self) -> None:
+        """Before the process ends, from another thread."""
 
     def get_driver_class(self) -> type[Driver]:
         return SshDriver

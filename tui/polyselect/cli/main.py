@@ -16,6 +16,8 @@ def main(words: Sequence[str] | None = None) -> int:
     # Thirty users with a thread for each core would only slow each other down.
     if not any(name in os.environ for name in (*_BLAS_SETTINGS, "GOTO_NUM_THREADS")):
         os.environ.update(dict.fromkeys(_BLAS_SETTINGS, "1"))
+    if sys.stderr is None:  # or print would send the notes to standard output
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     try:
         return _run(sys.argv[1:] if words is None else words)
     except InputError as error:

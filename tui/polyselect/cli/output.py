@@ -6,8 +6,9 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from polyselect.core.checks import InputError, printable
 from polyselect.core.progress import watched
@@ -16,12 +17,19 @@ from polyselect.present.text.spans import Line, as_text
 
 
 def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    with suppress(OSError):  # nobody is listening, and the result matters more
+        print(printable(message), file=sys.stderr, flush=True)
+
+
+def _standard_output() -> TextIO:
+    if sys.stdout is None:
+        raise InputError("cannot write the output: standard output is closed")
+    return sys.stdout
 
 
 def emit(chunks: Iterable[bytes]) -> None:
     try:
-        sys.stdout.buffer.writelines(chunks)
+        _standard_output().buffer.writelines(chunks)
         sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again on exit
@@ -31,12 +39,12 @@ def emit(chunks: Iterable[bytes]) -> None:
 
 
 def show_text(text: str) -> None:
-    emit([f"{text}\n".encode(sys.stdout.encoding, "replace")])
+    emit([f"{text}\n".encode(_standard_output().encoding, "replace")])
 
 
 def show(lines: Iterable[Line], ascii_only: bool = False) -> None:
     """In colour on a terminal, in the terminal's own 16 so that it suits any background."""
-    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+    if _standard_output().isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         text = "\n".join("".join(_coloured(printable(text), role) for text, role in line) for line in lines)
     else:
         text = as_text(lines)

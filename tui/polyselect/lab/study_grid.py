@@ -10,7 +10,7 @@ from polyselect.core.checks import InputError
 from polyselect.core.data.truths import flattened
 from polyselect.core.selection.registry import BIC, CLASSIC
 from polyselect.core.simulation.experiments import Rules
-from polyselect.core.simulation.studies import REPEATS, SLOW_REPEATS, SWEEP, Cell, Plan, Study
+from polyselect.core.simulation.studies import REPEATS, SWEEP, Cell, Plan, Study
 from polyselect.lab.state import HOME_VIEW, Lab
 
 MOST_ACROSS = 6
@@ -29,7 +29,7 @@ def plan_of(lab: Lab, scored: bool = False) -> Plan:
         rules=Rules(lab.search_in_use, lab.preparation.estimate_noise),
         spacing=recipe.spacing,
         repeats=_SCORED_REPEATS if scored else REPEATS,
-        slow_repeats=SLOW_REPEATS,
+        thrifty=True,
         scored=scored,
         seed=recipe.seed,
         noise_kind=recipe.noise_kind,

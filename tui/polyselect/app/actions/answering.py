@@ -64,6 +64,7 @@ async def _asked(session: Session, walk: LessonWalk, question: Question) -> str 
         picked = await session.tasks.ask(picker.add_class(place))
         return picked.value if picked else None
     entry = Entry("Your answer: " + ("a degree" if question.kind == DEGREE else "a number"), "", question.read)
+    entry.purpose = walk.current.text
     return await session.tasks.ask(entry.add_class(place))
 
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from polyselect.app.actions.opening import logged, open_lab
+from polyselect.app.actions.opening import open_lab
 from polyselect.app.actions.writing import write_file
 from polyselect.app.dialogs.picker import Choice, Picker
 from polyselect.app.dialogs.question import Confirmation
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
-from polyselect.files.store import answers, drafts, notebook, records
+from polyselect.files.store import answers, notebook, records
 from polyselect.files.store.notebook import Note
 from polyselect.present.reports.documents import notebook_report
 from polyselect.present.text.spans import said
@@ -27,8 +28,7 @@ async def add_note(session: Session) -> None:
     question = "".join(mode.question for mode in session.modes)
     remark = await _typed(session, f"Note: {view_of(lab).heading(lab)}", _NEW)
     if remark is not None:
-        await session.tasks.write("Noting", lambda: notebook.add(lab, remark, question))
-        _keep_draft(session, _NEW, "")
+        await _confirmed(session, _NEW, partial(notebook.add, lab, remark, question))
         session.say("added to the notebook: N reviews it", "better")
         if remark:
             session.did("note")
@@ -38,17 +38,19 @@ async def _typed(session: Session, title: str, purpose: str, text: str = "") -> 
     """What is typed outlasts Escape, a failed write and a dropped link."""
     from polyselect.app.dialogs.essay import Essay
 
-    if purpose not in session.drafts:
-        with logged(session, "It was left as it is."):
-            session.drafts[purpose] = drafts.recall().get(purpose, "")
     return await session.tasks.ask(
-        Essay(title, session.drafts.get(purpose) or text, partial(_keep_draft, session, purpose))
+        Essay(title, session.drafts.recall(purpose) or text, partial(session.drafts.keep, purpose))
     )
 
 
-def _keep_draft(session: Session, purpose: str, text: str) -> None:
-    session.drafts[purpose] = text
-    session.scribe.soon(purpose, partial(drafts.keep, purpose, text))
+async def _confirmed(session: Session, purpose: str, write: Callable[[], None]) -> None:
+    """The draft goes only once the note is on the disk, even if the app has ended by then."""
+
+    def in_place_of_the_draft() -> None:
+        write()
+        session.drafts.keep(purpose, "")
+
+    await session.tasks.write("Noting", in_place_of_the_draft)
 
 
 async def _read_notes(session: Session) -> list[Note]:
@@ -95,8 +97,7 @@ async def _act_on(session: Session, notes: list[Note], index: int, key: str) -> 
         return other
     elif key == "e":
         if (remark := await _typed(session, f"Note: {_heading(note)}", note.path.stem, note.remark)) is not None:
-            await tasks.write("Noting", partial(notebook.edit, note, remark))
-            _keep_draft(session, note.path.stem, "")
+            await _confirmed(session, note.path.stem, partial(notebook.edit, note, remark))
             return index
     elif await tasks.ask(Confirmation(f"Delete note {index + 1}, {_heading(note)}?")):
         records.delete(note.path)

@@ -9,7 +9,9 @@ from polyselect.app.modes.grab import Grab, within_domain
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
 from polyselect.core.data.points import Point, as_points, points_text
+from polyselect.files.pasted import pasted_points
 from polyselect.lab.state import Lab
+from polyselect.present.text.spans import one_line
 from polyselect.present.views.registry import view_of
 
 
@@ -82,9 +84,11 @@ def clear(session: Session) -> None:
     session.say("cleared the points: u brings them back")
 
 
-async def type_points(session: Session) -> None:
+async def type_points(session: Session, pasted: str = "") -> None:
     about = "x,y pairs with spaces between them, x from 0 to 1. Type to replace them all, or press an arrow to edit."
-    points = await session.tasks.ask(Question("Points", about, as_points, points_text(_sketch(session).points)))
+    question = Question("Points", about, as_points, pasted or points_text(_sketch(session).points))
+    question.pasted = lambda text: pasted_points(text) or one_line(text)
+    points = await session.tasks.ask(question)
     if points is not None:
         lab = _sketch(session).with_recipe(truth=points)
         visible = all(lab.window.bottom <= y <= lab.window.top for _, y in points)

@@ -24,7 +24,7 @@ from polyselect.lab.state import HOME_VIEW, Lab
 from polyselect.present.text.equations import ENDINGS, LANGUAGES, equation
 from polyselect.present.text.fit_summary import coefficient_lines, covariance_lines, quality_lines
 from polyselect.present.text.predictions import prediction_lines, prediction_table, solution_lines, solution_table
-from polyselect.present.text.spans import Line, said
+from polyselect.present.text.spans import Line, one_line, said
 
 _MOST_VALUES = 500
 _COVARIANCE_UP_TO = 4  # degree: a larger matrix does not fit across
@@ -94,7 +94,9 @@ async def _ask_the_fit(
         return list(values)
 
     about = f"The {'date' if is_date else axis} {purpose}; several, with ; between; or @FILE"
-    if values := await session.tasks.ask(Question(title, about, read)):
+    question = Question(title, about, read)
+    question.pasted = lambda text: "; ".join(filter(None, map(one_line, text.splitlines())))
+    if values := await session.tasks.ask(question):
         lines = await session.tasks.compute(title, lambda: answer(lab.fit(), np.array(values)))
         session.change(replace(session.lab, view=HOME_VIEW))
         session.announcer.forget()

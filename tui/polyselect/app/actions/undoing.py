@@ -12,14 +12,14 @@ from polyselect.present.text.subjects import subject_line
 def undo(session: Session) -> None:
     if not session.history.past:
         raise InputError("there is nothing to undo")
-    _travel(session, session.history.undone(), "undone")
+    _travel(session, session.history.undone(), "Undone")
     session.did("undo")
 
 
 def redo(session: Session) -> None:
     if not session.history.future:
         raise InputError("there is nothing to redo")
-    _travel(session, session.history.redone(), "redone")
+    _travel(session, session.history.redone(), "Redone")
 
 
 def _travel(session: Session, history: History, how: str) -> None:

@@ -11,9 +11,11 @@ from textual.widgets import Input, Static
 
 from polyselect.app.dialogs.dialog import Dialog
 from polyselect.core.checks import InputError
-from polyselect.present.text.spans import said, sentence, width_of
+from polyselect.present.text.spans import cut, one_line, said, sentence, width_of
 
 T = TypeVar("T")
+MAX_TYPED = 100_000  # characters in one paste
+_MOST_SHOWN = 600
 
 
 class Question(Dialog[T]):
@@ -22,14 +24,28 @@ class Question(Dialog[T]):
     def __init__(self, title: str, about: str, read: Callable[[str], T], value: str = "", append: bool = False):
         super().__init__(title, "`enter` OK  `esc` Cancel")
         self._about, self._read = about, read
-        self._entry = Input(value, placeholder="type here", max_length=4000, select_on_focus=not append)
+        self._entry = Input(value, placeholder="type here", select_on_focus=not append)
         self._entry.cursor_blink = False
         self._below = Static()
         self._below.display = False
+        self.pasted: Callable[[str], str] = one_line
+        self.purpose = f"{title}\n{about}\n{value}"
+        self._first_text, self._draft = value, ""
+        self._keep: Callable[[str], object] = lambda text: None
 
-    @property
-    def text(self) -> str:
-        return self._entry.value
+    def resume(self, draft: str, keep: Callable[[str], object]) -> None:
+        """`keep` is given the text after each change, and nothing once the question is over."""
+        self._keep = keep
+        if draft:
+            self._entry.select_on_focus, self._draft = False, draft
+
+    def answer(self, value: T | None) -> None:
+        self._keep("")
+        super().answer(value)
+
+    def on_mount(self) -> None:
+        if self._draft:
+            self._entry.value, self._entry.cursor_position = self._draft, len(self._draft)
 
     def body(self) -> Iterable[Widget]:
         if self._about:
@@ -38,7 +54,8 @@ class Question(Dialog[T]):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         """An answer too long for its line is also shown whole."""
-        self._show_below(event.value if width_of(event.value) >= self.inner_width else "", "text")
+        self._keep("" if event.value == self._first_text else event.value)
+        self._show_below(cut(event.value, _MOST_SHOWN) if width_of(event.value) >= self.inner_width else "", "text")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:

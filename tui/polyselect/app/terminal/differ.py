@@ -13,6 +13,9 @@ CLEAR = "\x1b[2J"  # write this to have everything drawn again
 _TOKEN = re.compile(r"\x1b\[([0-9;]*)([Hm])|([^\x1b\n]+)|(\n)|(\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(?:\a|\x1b\\))")
 _MAYBE_WIDE = re.compile("[^ -~®-˿Ͱ-҂‐-‧←-⋿─-◼⠀-⣿]")
 _FORGETS = (CLEAR, "\x1b[?1049h")
+_HOLD, _SHOW = "\x1b[?2026h", "\x1b[?2026l"  # around a frame, for a terminal that can show it at once
+_TOP = 2  # rows
+_FLICKERS = 300  # characters
 _COLOUR = re.compile(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+")
 
 
@@ -59,6 +62,7 @@ class Differ:
         self._row = self._column = 0  # where Textual is writing
         self._codes = ""
         self._pen: Pen | None = None  # what the terminal has
+        self._can_hold = False
         self._output: list[str] = []
 
     def resize(self, columns: int, rows: int) -> None:
@@ -80,10 +84,14 @@ class Differ:
             else:
                 self._pass_on(other)
 
-    def take(self) -> str:
+    def take(self, only_the_top: bool = False) -> str:
+        """The top has the form, whose numbers show that a key is being heard."""
+        later = {row for row in self._changed if only_the_top and row >= _TOP}
+        self._changed -= later
         self._draw()
+        self._changed = later
         output, self._output = "".join(self._output), []
-        return output
+        return f"{_HOLD}{output}{_SHOW}" if self._can_hold and len(output) > _FLICKERS else output
 
     def _forget(self) -> None:
         self._shown.clear()
@@ -91,6 +99,9 @@ class Differ:
         self._pen = None
 
     def _pass_on(self, sequence: str) -> None:
+        if sequence in (_HOLD, _SHOW):  # passed on, they would keep frames from merging
+            self._can_hold = True
+            return
         if sequence in _FORGETS:
             self._output.append("\x1b[m" + sequence)
             self._forget()

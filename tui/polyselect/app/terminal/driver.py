@@ -2,48 +2,27 @@
 
 from __future__ import annotations
 
+import math
 import os
 import select
-from collections.abc import Callable
-from itertools import chain
+import time
+from contextlib import suppress
 from typing import Any, Protocol, cast
 
+from textual import events
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
 
-from polyselect.app.terminal.decoder import InputDecoder
-from polyselect.app.terminal.differ import Differ
+from polyselect.app.terminal.decoder import InputDecoder, Kind, Piece, escape_delay
 from polyselect.app.terminal.lifeline import Lifeline
-from polyselect.present.text.ascii import to_ascii
+from polyselect.app.terminal.pacing import ANSWER
+from polyselect.app.terminal.wire import Wire
 
-_ESCAPE_DELAY = 0.05  # seconds in which the rest of a sequence may still arrive
+_IDLE = 0.2  # seconds between looks at whether to stop
+_LONGEST_SEQUENCE = 30  # Textual takes a longer one for typed keys
 _MOUSE_MODES = ("1000", "1002", "1006")  # clicks and drags; reporting every movement would flood a slow link
-
-
-class Wire:
-    """The file that Textual's writer thread sees. Frames that queue up on a slow link merge into one."""
-
-    def __init__(self, descriptor: int, ascii_only: bool, on_dead: Callable[[], None]) -> None:
-        self._descriptor, self._ascii_only, self._on_dead = descriptor, ascii_only, on_dead
-        self._differ = Differ()
-
-    def fileno(self) -> int:
-        return self._descriptor
-
-    def write(self, text: str) -> None:
-        self._differ.feed(to_ascii(text) if self._ascii_only else text)
-
-    def flush(self) -> None:
-        try:
-            size = os.get_terminal_size(self._descriptor)
-            self._differ.resize(size.columns or 80, size.lines or 24)
-            pending = self._differ.take().encode(errors="replace")
-            while pending:
-                select.select([], [self._descriptor], [])
-                pending = pending[os.write(self._descriptor, pending) :]
-        except OSError:
-            self._on_dead()
 
 
 class _Host(Protocol):
@@ -58,7 +37,8 @@ class SshDriver(LinuxDriver):
         super().__init__(app, **options)
         host = cast(_Host, app)
         self._on_dead = host.lifeline.connection_lost
-        self._file = cast(Any, Wire(2, host.ascii_only, self._on_dead))
+        self._wire = Wire(2, host.ascii_only, self._on_dead)
+        self._file, self._parser = cast(Any, self._wire), XTermParser()
         self._started = False
 
     def _get_terminal_size(self) -> tuple[int, int]:
@@ -78,30 +58,54 @@ class SshDriver(LinuxDriver):
     def start_application_mode(self) -> None:
         if not self._started:  # SIGCONT also follows a SIGSTOP, which never left the mode
             super().start_application_mode()  # type: ignore[no-untyped-call]
-            self._started = bool(self._key_thread and self._key_thread.is_alive())
+            self._started = self._wire.paced = bool(self._key_thread and self._key_thread.is_alive())
 
     def stop_application_mode(self) -> None:
         self._started = False
+        self._wire.stop_pacing()
         super().stop_application_mode()
 
     def run_input_thread(self) -> None:
-        parser, decoder = XTermParser(), InputDecoder()
+        decoder, last = InputDecoder(escape_delay(os.environ.get("ESCDELAY"))), 0.0
         while not self.exit_event.is_set():
-            if not select.select([self.fileno], [], [], _ESCAPE_DELAY if decoder.waiting else 0.2)[0]:
-                text = decoder.give_up()
-            elif received := self._read():
-                text = decoder.feed(received)
+            left = math.inf if decoder.patience is None else last + decoder.patience - time.monotonic()
+            if select.select([self.fileno], [], [], max(0, min(left, _IDLE)))[0]:
+                if not (received := self._read()):
+                    return self._on_dead()
+                pieces = decoder.feed(received, last := time.monotonic())
             else:
-                return self._on_dead()
-            try:
-                for event in chain(parser.feed(text) if text else (), parser.tick()):
+                pieces = decoder.give_up(time.monotonic()) if left <= _IDLE else []
+            for piece in pieces:
+                self._wire.heard(is_answer=piece.text == ANSWER)
+                for event in self._events(piece):
                     self.process_message(event)
-            except (ValueError, IndexError, OverflowError, ZeroDivisionError):
-                parser = XTermParser()  # line noise that looked like a sequence
         return None
+
+    def _events(self, piece: Piece) -> list[Message]:
+        if piece.kind is Kind.ESCAPE:
+            return [events.Key("escape", "\x1b")]
+        if piece.kind is Kind.PASTE:
+            return [events.Paste(piece.text)]
+        if piece.text in ("", ANSWER) or (piece.kind is Kind.SEQUENCE and len(piece.text) > _LONGEST_SEQUENCE):
+            return []
+        with suppress(ValueError, IndexError, OverflowError, ZeroDivisionError):  # line noise
+            parsed = list(self._parser.feed(piece.text))
+            may_type = piece.kind is Kind.TEXT or piece.text.endswith("u") or piece.text[1] == "O"
+            if parsed and (may_type or not any(isinstance(one, events.Key) and one.is_printable for one in parsed)):
+                return parsed
+        self._parser = XTermParser()  # it does not know the sequence, and would wait for more of it
+        return []
 
     def _read(self) -> bytes:
         try:
             return os.read(self.fileno, 4096)
         except OSError:
             return b""
+
+
+def can_be_resumed() -> bool:
+    """Whether a shell with job control started this, so that fg would undo a suspension."""
+    try:
+        return os.getsid(os.getppid()) == os.getsid(0) and os.getpgid(os.getppid()) != os.getpgrp()
+    except OSError:
+        return False

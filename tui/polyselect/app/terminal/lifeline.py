@@ -15,8 +15,10 @@ _GRACE = 1.5  # seconds for an orderly exit
 
 
 class Lifeline:
-    def __init__(self, save: Callable[[], object], exit_app: Callable[[int], object]) -> None:
-        self._save, self._exit_app = save, exit_app
+    def __init__(
+        self, caught_up: Callable[[], bool], save: Callable[[], object], exit_app: Callable[[int], object]
+    ) -> None:
+        self._caught_up, self._save, self._exit_app = caught_up, save, exit_app
         self._ending = threading.Lock()
         self._restore: Callable[[], None] = lambda: None
 
@@ -38,6 +40,8 @@ class Lifeline:
     def _see_it_through(self, status: int) -> None:
         """On a thread of its own, since the app may be stuck writing to a link that no longer drains."""
         deadline = time.monotonic() + _GRACE
+        while not self._caught_up() and time.monotonic() < deadline - _GRACE / 2:  # keys that arrived before the end
+            time.sleep(0.01)
         self._exit_app(status)
         self._save()
         time.sleep(max(0.0, deadline - time.monotonic()))

@@ -23,7 +23,7 @@ def options(parser: Parser) -> None:
     parser.option("criterion", "NAME,...", f"any of {', '.join(CRITERIA)}", ",".join(CLASSIC))
     parser.search("first-worse")
     parser.max_degree()
-    parser.option("repeats", "N", "experiments in each cell (default: 10,000, and 400 for risk, cv and evidence)")
+    parser.option("repeats", "N", "experiments in each cell (default: 10,000, or fewer where each is slow)")
     parser.flag("estimate-noise", "select without knowing the noise")
     parser.add_argument(
         "--sweep", metavar="SCALE,...", nargs="?", const=True, default=False,

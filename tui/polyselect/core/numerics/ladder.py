@@ -109,7 +109,7 @@ class Ladder:
             return np.cumsum(self.orthonormal(x, degree) * self.z[: degree + 1, None], axis=0)
 
     def project(self, values: Floats) -> Floats:
-        """The orthonormal coefficients of other values at the same x. Not for weighted data."""
+        """The orthonormal coefficients of other values at the same x. Weighted rows need their weights in them."""
         return np.asarray(sum(self.orthonormal(self.x[rows], self.top) @ values[rows] for rows in blocks(len(self.x))))
 
     def precise_residuals(self, coefficients: Floats, rows: slice) -> tuple[list[doubled.Pair], doubled.Pair]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyselect.core.checks import USUAL_HIGHEST
+from polyselect.core.checks import MAX_REPEATS, USUAL_HIGHEST
 from polyselect.core.data.noise import NoiseKind
 from polyselect.core.data.spacings import RANDOM_SPACINGS, even_x
 from polyselect.core.data.truths import Truth
@@ -98,6 +98,7 @@ class Simulator(ABC):
     """Draws a batch of experiments, which then serves every truth, noise level and criterion."""
 
     batch: int  # experiments that are best drawn together
+    affordable = MAX_REPEATS  # experiments, unless a number is asked for
     wants_ratios = True  # whoever has enough of them can save their cost
 
     def __init__(self, setup: Setup, criteria: list[Criterion]) -> None:

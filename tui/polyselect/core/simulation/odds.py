@@ -19,8 +19,7 @@ from polyselect.core.selection.criterion import Criterion
 from polyselect.core.selection.registry import CLASSIC, criterion_named
 from polyselect.core.selection.searches import SEARCHES
 from polyselect.core.simulation.experiments import ErrorRatio, Outcome, Rules, Setup
-from polyselect.core.simulation.simulators import OneByOne, scoring_repeats, simulators
-from polyselect.core.simulation.studies import SLOW_REPEATS
+from polyselect.core.simulation.simulators import scoring_repeats, simulators
 
 SIMULATIONS = 4000
 _FEWEST = 30  # where each sample must be drawn, and there are many
@@ -99,7 +98,7 @@ def _simulated(
 ) -> dict[str, Outcome]:
     batches: dict[str, list[Outcome]] = {criterion.key: [] for criterion in criteria}
     for simulator in simulators(setup, criteria, scored):
-        for batch in blocks(min(count, SLOW_REPEATS) if isinstance(simulator, OneByOne) else count, simulator.batch):
+        for batch in blocks(min(count, simulator.affordable), simulator.batch):
             simulator.advance(batch.stop - batch.start)
             for key, outcome in simulator.answers(setup.truths[0], noise).items():
                 batches[key].append(outcome)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,13 +15,15 @@ from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.samples import Data
 from polyselect.core.data.spacings import draw_x
 from polyselect.core.data.truths import quadrature
-from polyselect.core.numerics.arrays import Floats, finite
+from polyselect.core.numerics.arrays import Floats, Ints, finite
 from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.numerics.newton import Basis
 from polyselect.core.progress import stage
 
 CURVES_KEPT = 20
 MAX_COUNT = 10_000
+_FEWEST_BINS, _BINS_FOR_A_DEGREE = 4000, 16
+_BUDGET = 10**10  # multiplications, for all the fits
 _STREAM = 0xB1A5  # a third key word keeps these draws apart from data and validation
 
 _Fit = tuple[Basis, Floats, Floats, float]  # a ladder's basis, inverse, z and offset, without its samples
@@ -35,6 +38,7 @@ class ErrorParts(NamedTuple):
     noise: float
     total: float | None
     median: float | None  # of the error of single fits: what is typical when a few are wild
+    margin: float | None  # `total` is within this of its true value, with 95% confidence, unless it is unstable
     unstable: bool  # one data set gave over a fifth of the variance, so the mean cannot be trusted
 
 
@@ -69,7 +73,9 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
     """
     recipe = recipe_of(data)
     top = min(whole("the highest degree", max_degree, 0, MAX_DEGREE), recipe.n - 1)
-    count = max(10, min(200, 2_000_000 // recipe.n)) if count is None else whole("repeats", count, 2, MAX_COUNT)
+    bins = max(_FEWEST_BINS, _BINS_FOR_A_DEGREE * top)
+    affordable = min(2_000_000 // recipe.n, _BUDGET // (min(recipe.n, bins) * (top + 1) ** 2))
+    count = max(10, min(200, affordable)) if count is None else whole("repeats", count, 2, MAX_COUNT)
     truth, stream = recipe.truth, np.random.RandomState([recipe.seed, 0, _STREAM])
     grid, weights = quadrature(truth, top)
     target, kind = truth(grid), NOISE_KINDS[recipe.noise_kind]
@@ -81,7 +87,13 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
         with stage(index, count), np.errstate(over="ignore", invalid="ignore"):
             if not index or recipe.spacing != "even":
                 x = draw_x(stream, recipe.n, recipe.spacing)
-                ladder = Ladder(x, truth(x), top, refine=False)
+                starts = _bin_starts(x, bins)
+                sizes = np.diff(starts, append=len(x))
+                centres, root_sizes = (
+                    np.add.reduceat(x, starts) / sizes,
+                    np.sqrt(sizes) if len(starts) < len(x) else None,
+                )
+                ladder = Ladder(centres, truth(centres), top, root_sizes, refine=False)
                 q, signal = ladder.orthonormal(grid, top), ladder.z.copy()
                 miss = np.cumsum(q * signal[:, None], axis=0) + (ladder.offset - target)
                 if truth.degree is not None:  # all that is left from there up is rounding
@@ -89,7 +101,7 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
             if kind == PLAIN:
                 noise = recipe.noise * stream.standard_normal(top + 1)
             else:
-                noise = recipe.noise * ladder.project(kind.draw(stream, x))
+                noise = recipe.noise * ladder.project(np.add.reduceat(kind.draw(stream, x), starts))
             mean_miss += miss / count
             strayed = np.cumsum(q * noise[:, None], axis=0)
             scatter = recipe.noise**2 * np.cumsum(q**2 @ weights) if kind == PLAIN else strayed**2 @ weights
@@ -102,16 +114,27 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
         variance = np.where(mean - bias2 <= 1e-13 * mean, 0, mean - bias2)
         unstable = ~(expected.max(axis=0) <= max(0.2, 4 / count) * count * mean)
         floor = recipe.noise_variance
-        columns = zip(bias2, variance, mean + floor, np.median(realised, axis=0) + floor, unstable, strict=True)
+        margin = (2 + 3 / (count - 1)) * expected.std(axis=0, ddof=1) / math.sqrt(count)  # about t's quantile
+        columns = zip(bias2, variance, mean + floor, np.median(realised, axis=0) + floor, margin, unstable, strict=True)
     parts = [
-        ErrorParts(degree, finite(bias), finite(spread), floor, finite(total), finite(median), bool(wild))
-        for degree, (bias, spread, total, median, wild) in enumerate(columns)
+        ErrorParts(
+            degree, finite(bias), finite(spread), floor, finite(total), finite(median), finite(error), bool(wild)
+        )
+        for degree, (bias, spread, total, median, error, wild) in enumerate(columns)
     ]
     with np.errstate(over="ignore", invalid="ignore"):
         averages = (
             ((mean_miss + target) * weights) @ legendre.legvander(2 * grid - 1, top) * (2 * np.arange(top + 1) + 1)
         )
     return Repeats(count, parts, fits, averages)
+
+
+def _bin_starts(x: Floats, bins: int) -> Ints:
+    """Of rising x. Many samples are fitted as the means of bins, far narrower than the highest degree can resolve."""
+    if len(x) <= 2 * bins:
+        return np.arange(len(x))
+    edges = x[0] + (x[-1] - x[0]) * (1 - np.cos(np.linspace(0, np.pi, bins, endpoint=False))) / 2
+    return np.unique(np.searchsorted(x, edges))
 
 
 def recipe_of(data: Data) -> Recipe:

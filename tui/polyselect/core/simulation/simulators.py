@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterable
 
@@ -22,6 +23,10 @@ from polyselect.core.simulation.designs import Designs
 from polyselect.core.simulation.experiments import Outcome, Setup, Simulator
 
 MAX_BASIS = 25_000_000  # numbers in the basis of one experiment
+SLOW_REPEATS = 400  # for the criteria that take one data set at a time
+_FEWEST = 5
+# Many random x hardly differ from one draw to the next. Sharing a draw so adds under 0.1 points to a rate's error.
+_ROWS_FOR_EACH_REUSE = 500
 _ROUNDING = 1e-24
 _BATCH = 120_000  # numbers in the basis of one batch: it stays in the cache
 
@@ -41,6 +46,11 @@ def simulators(setup: Setup, criteria: Iterable[Criterion], scored: bool = False
 def scoring_repeats(n: int) -> int:
     """How many experiments can be spared, for error ratios beside the shortcut's rates."""
     return min(4000, 1_000_000 // n) if n <= 50_000 else 0
+
+
+def _affordable(setup: Setup) -> int:
+    """Experiments in which every sample is drawn and fitted, in a few seconds."""
+    return max(_FEWEST, 130_000_000 // (setup.n * (setup.depth + 1)))
 
 
 def _batch_for(n: int, degree: int) -> int:
@@ -105,15 +115,21 @@ class Shortcut(_Batched):
         self._degree = setup.depth if self._needs_residuals else min(setup.true_degree, setup.n - 1)
         self._coefficients, self._tails, self._directions = map(setup.stream, (1, 2, 3))
         self._signals: dict[Truth, Floats] = {}
-        if setup.x_varies or self._needs_residuals:
-            self.batch = _batch_for(setup.n, self._degree)
+        self._reuse = 1  # experiments for each draw of x
+        if self._needs_residuals:
+            self.batch, self.affordable = _batch_for(setup.n, self._degree), _affordable(setup)
+        elif setup.x_varies:
+            self._reuse = min(2000, setup.n // _ROWS_FOR_EACH_REUSE) if setup.n > 2 * _ROWS_FOR_EACH_REUSE else 1
+            self.batch = _batch_for(setup.n, self._degree) * self._reuse
         else:
             self.batch = min(4000, _BATCH // (setup.depth + 1))
 
     def advance(self, count: int) -> None:
         n, depth = self.setup.n, self.setup.depth
         if self.setup.x_varies or not self._signals:
-            self._fit_truths(self._next_x(count))
+            self._fit_truths(self._next_x(math.ceil(count / self._reuse)))
+        if self._reuse > 1:
+            self._signals = {truth: z.repeat(self._reuse, axis=1)[:, :count] for truth, z in self._signals.items()}
         freedom = n - depth - 1
         self._z = np.ascontiguousarray(self._coefficients.standard_normal((count, depth + 1)).T)
         self._tail = self._tails.chisquare(freedom, count) if freedom else np.zeros(count)
@@ -153,6 +169,7 @@ class Sampled(_Batched):
         super().__init__(setup, criteria)
         self._noise_stream = setup.stream(1)
         self._designs: Designs | None = None
+        self.affordable = _affordable(setup)
         self.batch = _batch_for(setup.n, setup.depth)
 
     def advance(self, count: int) -> None:
@@ -190,6 +207,7 @@ class OneByOne(Simulator):
         super().__init__(setup, criteria)
         self._noise_stream = setup.stream(1)
         self.batch = min(2, _batch_for(setup.n, setup.depth))
+        self.affordable = max(_FEWEST, min(SLOW_REPEATS, 2_000_000 // setup.n))
 
     def advance(self, count: int) -> None:
         self._x = np.broadcast_to(np.sort(self._next_x(count)), (count, self.setup.n))

@@ -18,11 +18,11 @@ from polyselect.core.numerics.distributions import LEVEL, normal_quantile
 from polyselect.core.progress import checkpoint, uninterrupted
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.core.simulation.experiments import ErrorRatio, Rules, Setup, Simulator
-from polyselect.core.simulation.simulators import OneByOne, scoring_repeats, simulators
+from polyselect.core.simulation.simulators import scoring_repeats, simulators
 
 SWEEP = (0.0, 0.03, 0.1, 0.3, 1.0)
 MAX_CELLS = 1000
-REPEATS, SLOW_REPEATS = 10_000, 400
+REPEATS = 10_000
 _FEWEST_RATIOS, _MOST_RATIOS = 2500, 100_000  # for a cell, whose first quarter of experiments gives them
 _DETECTED = 0.8
 
@@ -39,7 +39,7 @@ class Plan:
     repeats: int
     seed: int
     noise_kind: str = "plain"
-    slow_repeats: int | None = None  # for the criteria that take one data set at a time, if fewer
+    thrifty: bool = False  # where the repeats would take too long, fewer will do
     scored: bool = False  # error ratios are wanted from the start
 
 
@@ -97,7 +97,7 @@ class Study:
         return sum(done / self._wanted(simulator) for simulator, done in self._done.items()) / len(self._done)
 
     def _wanted(self, simulator: Simulator) -> int:
-        return (isinstance(simulator, OneByOne) and self.plan.slow_repeats) or self.plan.repeats
+        return min(self.plan.repeats, simulator.affordable) if self.plan.thrifty else self.plan.repeats
 
     def advance(self) -> None:
         """Run one batch of whatever is furthest behind."""

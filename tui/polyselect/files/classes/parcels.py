@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import socket
 import stat
 from collections import defaultdict
 from collections.abc import Collection
@@ -15,6 +14,7 @@ from typing import NamedTuple
 from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.store.documents import Format
+from polyselect.files.store.locks import may_be_running
 from polyselect.lab.classroom.seats import Parcel, Presence, Received
 
 PARCEL = Format("hand-in", Parcel)
@@ -101,16 +101,7 @@ class Inbox:
 
 def _is_running(presence: Presence | None) -> bool:
     """Asked of the kernel, so that an idle app need not keep saying so."""
-    if presence is None or not presence.process:
-        return False
-    if presence.host == socket.gethostname():
-        try:
-            os.kill(presence.process, 0)
-        except ProcessLookupError:
-            return False
-        except PermissionError:  # it runs, as someone else
-            pass
-    return True
+    return presence is not None and presence.process > 0 and may_be_running(presence.host, presence.process)
 
 
 def read_loose(folder: Path) -> Post:

@@ -6,10 +6,8 @@ releases the lock however the process ends, and the next launch takes the newest
 
 from __future__ import annotations
 
-import fcntl
 import threading
 from pathlib import Path
-from typing import IO
 
 from msgspec import Struct
 
@@ -17,6 +15,7 @@ from polyselect.core.checks import InputError
 from polyselect.files import disk
 from polyselect.files.store import records
 from polyselect.files.store.documents import Format, only_adds
+from polyselect.files.store.locks import Lock
 from polyselect.files.store.scribe import Scribe
 from polyselect.lab.history import History
 
@@ -49,27 +48,21 @@ def read(path: Path) -> History:
 def discard(path: Path) -> None:
     if (lock := _lock(path)) is None:
         raise InputError("that work is open in a running copy of polyselect")
-    with lock:
-        records.delete(path)
-
-
-def _lock(path: Path) -> IO[bytes] | None:
-    lock = None
     try:
-        lock = path.with_suffix(".lock").open("ab")
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        if lock:
-            lock.close()
-        return None
-    return lock
+        records.delete(path)
+    finally:
+        lock.release()
+
+
+def _lock(path: Path) -> Lock | None:
+    return Lock.take(path.with_suffix(".lock"))
 
 
 class Autosave:
     def __init__(self, scribe: Scribe) -> None:
         self._scribe = scribe
         self.path: Path | None = None
-        self._lock: IO[bytes] | None = None
+        self._lock: Lock | None = None
         self._pending: list[tuple[History, bool]] = []  # with whether to leave its record behind
         self._guard = threading.Lock()
 
@@ -81,7 +74,7 @@ class Autosave:
                 history = read(newest)
             except InputError:
                 if lock:
-                    lock.close()
+                    lock.release()
                 raise
             self.path, self._lock = newest if lock else None, lock
             return history
@@ -111,5 +104,5 @@ class Autosave:
 
     def release(self) -> None:
         if self._lock:
-            self._lock.close()
+            self._lock.release()
         self.path = self._lock = None

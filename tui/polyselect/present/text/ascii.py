@@ -32,7 +32,7 @@ def needs_ascii() -> bool:
     """Whether the terminal or the locale rules out anything more."""
     environment = os.environ
     term = environment.get("TERM", "")
-    if term in ("linux", "ansi", "dumb", "cons25") or term.startswith(("vt", "linux-")):
+    if term in ("linux", "ansi", "dumb", "cons25") or re.match("vt[0-9]|linux-", term):
         return True
     character_type = environment.get("LC_CTYPE")
     if sys.flags.utf8_mode and character_type in ("C.UTF-8", "C.utf8"):

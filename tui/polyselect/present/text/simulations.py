@@ -61,5 +61,9 @@ def repeats_table(repeats: Repeats, gap: int = 2) -> list[Line]:
 
 def repeats_lines(repeats: Repeats) -> list[Line]:
     key = [said(UNSTABLE, "dim")] if any(parts.unstable for parts in repeats.degrees) else []
+    steady = [
+        parts.margin / parts.total for parts in repeats.degrees if parts.margin and parts.total and not parts.unstable
+    ]
+    key += [said(f"Sampling error of a total with no ?: +/-{100 * max(steady):.2g}% at most", "dim")] if steady else []
     title = f"Squared error on new data, over {repeats.count} fresh data sets (* the lowest)"
     return [said(title, "title"), *repeats_table(repeats), *key]

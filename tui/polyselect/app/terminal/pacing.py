@@ -1,0 +1,65 @@
+"""Holding frames back while the link is behind, so that they merge and the screen is never far out of date.
+
+The buffers between here and the screen hide how far behind it is. So the terminal is asked for its status after a
+frame, and its answer shows that all before the question has arrived.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+
+QUESTION, ANSWER = b"\x1b[5n", "\x1b[0n"
+_SMALL = 500  # bytes that may always be on their way
+_RECENT = 0.6  # seconds: half of what arrived in that time may be on its way too
+_TOO_LONG = 0.5  # seconds
+_LOST = 8.0  # seconds, after which an answer will not come
+# A terminal that never answers tells nothing of its link. While a key is held, it gets what a poor one can carry.
+_REPEATING, _POOR_RATE = 0.075, 1800  # seconds between keys; bytes a second
+
+
+class Pacer:
+    def __init__(self) -> None:
+        self._asked: deque[tuple[float, int]] = deque()  # when, and after how many bytes
+        self._arrived: deque[tuple[float, int]] = deque(maxlen=100)
+        self._unasked, self._busy_until = 0, 0.0
+        self._rate, self._largest = float(_POOR_RATE), 0  # the largest frame since the key went down
+        self._keys: deque[float] = deque([-1.0] * 3, maxlen=3)
+
+    @property
+    def awaits_answer(self) -> bool:
+        return bool(self._asked and self._arrived)
+
+    def key_came(self, now: float) -> None:
+        self._keys.append(now)
+
+    def answered(self, now: float) -> None:
+        if self._asked:
+            when, size = self._asked.popleft()
+            self._arrived.append((now, size))
+            self._rate = size / max(now - when, 1e-3) if size > 2 * _SMALL else self._rate
+
+    def can_only_hint(self, now: float) -> bool:
+        """While a key is held, a frame that takes long would be out of date, and would hold up the last one."""
+        return self._is_held(now) and self._largest / self._rate > _TOO_LONG
+
+    def allows(self, now: float) -> bool:
+        if not self._arrived:
+            return not (self._is_held(now) and now < self._busy_until)
+        if self._asked and now > self._asked[0][0] + _LOST:
+            self._asked.clear()
+        room = sum(size for when, size in self._arrived if when > now - _RECENT) / 2
+        return sum(size for _, size in self._asked) < max(_SMALL, room)
+
+    def framed(self, frame: bytes, now: float) -> bytes:
+        """What to send for it."""
+        self._busy_until = (max(self._busy_until, now) if self._is_held(now) else now) + len(frame) / _POOR_RATE
+        self._largest = max(len(frame), self._largest if self._is_held(now) else 0)
+        self._unasked += len(frame)
+        if self._unasked < _SMALL or (self._asked and not self._arrived):
+            return frame
+        self._asked.append((now, self._unasked))
+        self._unasked = 0
+        return frame + QUESTION
+
+    def _is_held(self, now: float) -> bool:
+        return now - self._keys[-1] < _REPEATING and self._keys[-1] - self._keys[0] < 2 * _REPEATING

@@ -1,0 +1,73 @@
+"""The file that Textual's writer thread sees."""
+
+from __future__ import annotations
+
+import os
+import select
+import threading
+import time
+from collections.abc import Callable
+
+from polyselect.app.terminal.differ import Differ
+from polyselect.app.terminal.pacing import Pacer
+from polyselect.present.text.ascii import to_ascii
+
+_AGAIN = 0.015  # seconds, until a frame that was held back is tried again
+_LAST_WAIT = 1.0
+
+
+class Wire:
+    def __init__(self, descriptor: int, ascii_only: bool, on_dead: Callable[[], None]) -> None:
+        self._descriptor, self._ascii_only, self._on_dead = descriptor, ascii_only, on_dead
+        self._differ, self._turn, self._pacer, self._pacing = Differ(), threading.Lock(), Pacer(), threading.Lock()
+        self._retry: threading.Timer | None = None
+        self.paced = False
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def write(self, text: str) -> None:
+        with self._turn:
+            self._differ.feed(to_ascii(text) if self._ascii_only else text)
+
+    def flush(self) -> None:
+        with self._turn:
+            with self._pacing:
+                now = time.monotonic()
+                may_send = not self.paced or self._pacer.allows(now)
+                in_part = self.paced and self._pacer.can_only_hint(now)
+            if may_send:
+                self._send(in_part)
+            if (in_part or not may_send) and self._retry is None:
+                self._retry = threading.Timer(_AGAIN, self._try_again)
+                self._retry.daemon = True
+                self._retry.start()
+
+    def heard(self, is_answer: bool) -> None:
+        """From the input thread: the terminal's answer, or else a key."""
+        with self._pacing:
+            (self._pacer.answered if is_answer else self._pacer.key_came)(time.monotonic())
+
+    def stop_pacing(self) -> None:
+        """Before leaving the terminal, where a late answer would be typed into the shell."""
+        self.paced, deadline = False, time.monotonic() + _LAST_WAIT
+        while self._pacer.awaits_answer and time.monotonic() < deadline:
+            time.sleep(0.005)
+
+    def _try_again(self) -> None:
+        self._retry = None
+        self.flush()
+
+    def _send(self, in_part: bool) -> None:
+        try:
+            size = os.get_terminal_size(self._descriptor)
+            self._differ.resize(size.columns or 80, size.lines or 24)
+            pending = self._differ.take(in_part).encode(errors="replace")
+            if pending and self.paced:
+                with self._pacing:
+                    pending = self._pacer.framed(pending, time.monotonic())
+            while pending:
+                select.select([], [self._descriptor], [])
+                pending = pending[os.write(self._descriptor, pending) :]
+        except OSError:
+            self._on_dead()
