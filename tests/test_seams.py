@@ -37,7 +37,7 @@ def odd_rows_from_even(candidates):
 
 
 STERN = Criterion(
-    "stern", "Stern", "9 a parameter", "Nine for each.", lambda c: c.deviance() + 9 * c.parameters, shortcut="!"
+    "stern", "Stern", "9 a parameter", "Nine for each.", lambda c: c.deviance() + 9 * c.parameters, shortcut="~"
 )
 HALVES = Criterion("halves", "Halves", "odd from even", "Half and half.", odd_rows_from_even, Scale.ERROR, Needs.ROWS)
 
@@ -101,7 +101,7 @@ def test_a_criterion_in_a_study(cli):
 async def test_a_criterion_and_a_view_in_the_app(launch, cli):
     data = ps.generate(PARABOLA)
     async with launch((120, 40)) as user:
-        await user.press("! enter")
+        await user.press("~ enter")
         assert "Stern deems the answer DEGREE 2" in user.log
         await user.press("3")
         await user.sees("Stern 2")

@@ -245,10 +245,10 @@ async def test_keys_typed_ahead_wait_for_lists_dialogs_and_fields(launch):
 
 async def test_a_click_on_a_field_or_its_label_starts_a_new_value(launch):
     async with launch() as user:
-        field = user.app.main.form.fields["n"]
+        label = user.screen.splitlines()[1].index(" n ") + 1
         await user.pilot.pause()
-        for n, offset in ((60, 1), (50, -2)):
-            await user.pilot.click(offset=(field.region.x + offset, field.region.y))
+        for n, offset in ((60, 3), (50, 0)):
+            await user.pilot.click(offset=(label + offset, 1))
             await user.settle()
             await user.type(str(n))
             assert user.lab.n == n

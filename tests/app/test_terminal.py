@@ -180,6 +180,21 @@ def test_the_differ_shows_what_textual_sent():
         assert visible(reduced) == visible(direct)
 
 
+@pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1"}, {"TERM": "xterm"}, {"LANG": "C", "LC_ALL": "C"}])
+def test_the_screen_after_many_small_updates_is_what_a_repaint_shows(env):
+    with Terminal(env=env) as terminal:
+        terminal.wait_for("q Quit")
+        for keys in ("right + r", "g up up g", "tab 0.3 enter", "? escape r", "v + 3", "1 - r"):
+            for key in keys.split():
+                terminal.press(key, 0.05)
+            terminal.settle(0.6, 0.6)
+        terminal.text()
+        before = visible(terminal.screen)
+        terminal.send("\x0c").settle(0.3)
+        terminal.text()
+        assert visible(terminal.screen) == before
+
+
 def visible(screen):
     cells = (screen.buffer[row][column] for row in range(screen.lines) for column in range(screen.columns))
     return [cell.bg if cell.data == " " and not (cell.reverse or cell.underscore) else cell for cell in cells]

@@ -14,6 +14,7 @@ from textual.screen import Screen
 
 from polyselect.app.actions import classroom, opening, pasting, teaching
 from polyselect.app.commands import Command, Terminal, commands
+from polyselect.app.express import Express
 from polyselect.app.jobs import PATIENCE
 from polyselect.app.lab_screen import LabScreen
 from polyselect.app.session import Action
@@ -44,9 +45,11 @@ class LabApp(TerminalApp):
             self._open_palette, self._switch_theme, self._repaint, self.action_suspend_process, screenshot, self.exit
         )
         self.commands = [command for group in commands(self.main, terminal).values() for command in group]
+        self._keys: dict[str, Command] = {}
         for index, command in enumerate(self.commands):
             for binding in Binding.make_bindings((key, f"command({index})") for key in command.keys.split()):
                 self.bind(binding.key, binding.action, show=False)
+                self._keys[binding.key] = command
 
     def caught_up(self) -> bool:
         return not (self.type_ahead.waiting or self.message_queue_size) and self.type_ahead.caught_up
@@ -63,7 +66,7 @@ class LabApp(TerminalApp):
         opening.resume(session, greet=not (lab or lesson or self._first_action))
         with opening.logged(session, "It was left as it is."):
             self.theme = "light" if preferences.recall().get("light") else "dark"
-        self.main.repaint(palette_of(self))
+        self._take_up_the_theme()
         with opening.logged(session, "The lab goes on without the class."):
             classroom.connect(session)
         if self._first_action:
@@ -95,8 +98,14 @@ class LabApp(TerminalApp):
             asyncio.get_running_loop().call_later(PATIENCE, self.session.redraw)
         if isinstance(event, events.Paste) and self.screen_stack:
             self.session.perform(partial(pasting.paste, text=event.text, screen=self.screen))
+        elif isinstance(event, events.Key) and self._is_on_the_canvas and event.key in self._keys:
+            self._perform(self._keys[event.key])  # the canvas takes no keys, so they need not pass through it
         elif self.screen_stack:
             await super().on_event(event)
+
+    @property
+    def _is_on_the_canvas(self) -> bool:
+        return self.screen_stack == [self.main] and self.main.focused is self.main.canvas
 
     def on_key(self, event: events.Key) -> None:
         """It reaches the app only if no widget has used it."""
@@ -138,5 +147,10 @@ class LabApp(TerminalApp):
 
     def _repaint(self) -> None:
         self.clear_terminal()
-        self.main.repaint(palette_of(self))
+        self._take_up_the_theme()
         self.main.refresh()
+
+    def _take_up_the_theme(self) -> None:
+        if self._driver and not self.is_headless:
+            self.main.express = Express(self, self._driver, palette_of(self))
+        self.main.repaint(palette_of(self))

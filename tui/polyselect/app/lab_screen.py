@@ -16,6 +16,7 @@ from textual.widgets import Input
 
 from polyselect.app.actions import explaining, settings, steering
 from polyselect.app.cursor import place_line, placement
+from polyselect.app.express import Express
 from polyselect.app.field_visit import Allowed, FieldVisit
 from polyselect.app.fields import FIELDS, editable
 from polyselect.app.footer import FIELD_HINTS, LOG_HINTS, footer_lines
@@ -60,6 +61,8 @@ class LabScreen(Screen[None], inherit_bindings=False):
         self.log_panel, self.footer = LogPanel(), Panel()
         self._visit: FieldVisit | None = None
         self._plan: _Plan | None = None
+        self._rows: object = None  # as they were last shared out
+        self.express: Express | None = None  # none without a terminal
         self._deadline: asyncio.TimerHandle | None = None
 
     @property
@@ -118,7 +121,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
             field.show(field.spec.text(self.session.lab))
             self.session.redraw()
 
-    def on_form_label_clicked(self, message: Form.LabelClicked) -> None:
+    def on_form_clicked(self, message: Form.Clicked) -> None:
         self.session.focus(message.field)
 
     def on_input_submitted(self) -> None:
@@ -223,6 +226,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
         lab, width = painting.lab, session.room.width
         if painting.readings and lab == session.lab:
             session.announcer.offer(lab, painting.readings)
+        self._choose_route(self._plan)
         if session.full_screen:
             self.header.show([], width)
             self.inspector.show([], width)
@@ -236,6 +240,16 @@ class LabScreen(Screen[None], inherit_bindings=False):
         self.footer.show(footer, width)
         if not form.focused and self.is_active:
             self.app.cursor_position = Offset()  # fields move it, and each frame would end by going there
+        if self.express:
+            self.express.send()
+
+    def _choose_route(self, plan: _Plan) -> None:
+        """Only while nothing lies over the panels, and none of them is about to move."""
+        rows = plan.layout, len(plan.banner), len(plan.form.lines), len(plan.footer), self.session.room
+        is_still, self._rows = rows == self._rows and all(panel.is_settled for panel in self._panels), rows
+        is_clear = self.is_active and self.focused is self.canvas and not self.form.shows_a_field
+        for panel in self._panels:
+            panel.express = self.express.put if self.express and is_still and is_clear else None
 
     def _draw_canvas(self, painting: Painting) -> None:
         lab, picture, progress = painting.lab, painting.picture, painting.job.progress
@@ -259,6 +273,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
     def _ask_for_room(self) -> None:
         width, height = self.app.size
         text = f"The terminal is {width}×{height}. polyselect needs {MIN_WIDTH}×{MIN_HEIGHT}: enlarge it, or press q."
+        self.header.express = self._rows = None
         self.header.show((wrapped(said(text, "warning"), width) + [[]] * height)[:height], width)
 
     def text(self) -> str:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
 from textual.dom import DOMNode
 
-from polyselect.app.jobs import Job
-from polyselect.core.checks import InputError
-from polyselect.core.progress import checkpoint
+from polyselect.app.jobs import PATIENCE, Job
+from polyselect.core.checks import USUAL_HIGHEST, InputError
+from polyselect.core.progress import checkpoint, watched
 from polyselect.lab.state import Lab
 from polyselect.present.inspector import NO_READINGS, Readings, readings_of
 from polyselect.present.text.spans import said
 from polyselect.present.views.registry import view_of
 from polyselect.present.views.view import Picture, Room
+
+_SMALL = 500  # samples
 
 
 class Painting:
@@ -36,8 +39,8 @@ class Painting:
         if self.lab.empty and not view.has_cursor:
             raise InputError("There is no data yet. Press 1 and place a point.")
         for picture in view.pictures(self.lab, self.room):
-            checkpoint(1)
             self.picture = picture
+            checkpoint(1)
 
     def refuse(self, problem: str) -> None:
         self.readings = self.readings or NO_READINGS
@@ -56,7 +59,29 @@ class Painter:
         if self.current:
             self.current.job.cancel()
         self.current = painting = Painting(lab, room, self.current)
-        self._host.run_worker(self._follow(painting), "paint", description="paint")
+        if not self._done_at_once(painting):
+            self._host.run_worker(self._follow(painting), "paint", description="paint")
+
+    def _done_at_once(self, painting: Painting) -> bool:
+        """A small fit is quicker than handing it to a thread. If it proves slow, it starts again on one."""
+        lab, deadline = painting.lab, time.monotonic() + PATIENCE / 2
+        if lab.n > _SMALL or lab.degree > USUAL_HIGHEST or not view_of(lab).only_the_fit or self._turn.locked():
+            return False
+
+        def in_time(_: float) -> None:
+            if time.monotonic() > deadline and painting.picture is stand_in:
+                raise TimeoutError
+
+        stand_in = painting.picture
+        try:
+            with self._turn, watched(in_time):
+                painting.work_out()
+        except TimeoutError:
+            return False
+        except InputError as error:
+            painting.refuse(str(error))
+        painting.finished = True
+        return True
 
     def stop(self) -> bool:
         """Give up on a slow view; any change starts it again."""

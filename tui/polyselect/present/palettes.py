@@ -18,6 +18,7 @@ _STYLES = {
     "title": ("bold 231", "bold 16", "bold 15", "bold 0", "bold"),
     "key": ("bold 75", "bold 26", "bold 14", "bold 4", "bold"),
     "field": ("231 on 237", "16 on 254", "bold 15", "bold 0", "bold"),
+    "blank": ("246 on 237", "242 on 254", "7", "0", ""),
     "chosen": ("bold 16 on 75", "bold 231 on 26", "0 on 6", "15 on 4", "reverse"),
     "cursor": ("bold 16 on 231", "bold 231 on 16", "0 on 7", "15 on 0", "reverse"),
     "points": ("bold 213", "bold 127", "bold 13", "bold 5", "bold"),

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from functools import lru_cache
+from itertools import chain, compress, count, repeat
+from operator import ne
 from typing import NamedTuple
 
 from rich.cells import split_graphemes
@@ -129,30 +132,46 @@ class Differ:
         self._changed.add(self._row)
 
     def _draw(self) -> None:
+        """A pen at a time, since changing it costs more bytes than moving does."""
         columns, rows = self._size
+        by_pen: dict[Pen, list[tuple[int, int, str]]] = defaultdict(list)
         drew = False
         for number in sorted(self._changed):
             wanted, shown = self._wanted[number][:columns], self._shown.get(number, [])
-            if number < rows and wanted != shown:
-                self._draw_row(number, wanted, shown)
-                self._shown[number], drew = wanted, True
+            if number >= rows or wanted == shown:
+                continue
+            self._shown[number], drew = wanted, True
+            if number in self._wide and any(len(text) != 1 for text, _ in (*wanted, *shown)):
+                self._draw_whole(number, wanted)
+                continue
+            for column in compress(count(), map(ne, wanted, chain(shown, repeat(_UNKNOWN)))):
+                text, pen = wanted[column]
+                if text != _UNKNOWN[0]:
+                    by_pen[pen].append((number, column, text))
         self._changed.clear()
+        for pen in sorted(by_pen, key=lambda pen: pen[::-1]):
+            self._take_up(pen)
+            self._place(by_pen[pen])
         if drew and (self._row or self._column):  # input methods open at the cursor
             self._output.append(f"\x1b[{self._row + 1};{self._column + 1}H")
 
-    def _draw_row(self, number: int, wanted: list[Cell], shown: list[Cell]) -> None:
-        if number in self._wide and any(len(text) != 1 for text, _ in (*wanted, *shown)):
-            shown = []  # terminals disagree about wide characters, so positions among them cannot be trusted
-        output, at = self._output, -1
-        for column, (cell, old) in enumerate(zip(wanted, [*shown, *[_UNKNOWN] * len(wanted)], strict=False)):
-            if cell == old or cell is _UNKNOWN:
-                continue
-            if at != column:
-                output.append(f"\x1b[{number + 1};{column + 1}H" if at < 0 else f"\x1b[{column - at}C")
-            if cell[1] != self._pen:
-                self._take_up(cell[1])
-            output.append(cell[0])
-            at = column + 1
+    def _place(self, cells: list[tuple[int, int, str]]) -> None:
+        output, at_row, at_column = self._output, -2, 0
+        for row, column, text in cells:
+            if row != at_row:
+                output.append(f"\x1b[{row + 1};{column + 1}H")
+            elif column != at_column:
+                output.append(f"\x1b[{column - at_column}C" if column - at_column > 1 else "\x1b[C")
+            output.append(text)
+            at_row, at_column = row, column + 1
+
+    def _draw_whole(self, number: int, cells: list[Cell]) -> None:
+        """Terminals disagree about wide characters, so positions among them cannot be trusted."""
+        self._output.append(f"\x1b[{number + 1};1H")
+        for text, pen in cells:
+            if pen != self._pen:
+                self._take_up(pen)
+            self._output.append("\x1b[C" if text == _UNKNOWN[0] else text)
 
     def _take_up(self, pen: Pen) -> None:
         held = self._pen

@@ -1,4 +1,4 @@
-"""The form: labels as lines, with the fields placed over them."""
+"""The form: labels and values as lines, with the field that has the focus placed over them."""
 
 from __future__ import annotations
 
@@ -19,7 +19,6 @@ from polyselect.present.text.subjects import steps_said, summary, truth_text
 
 _NARROWEST = 5  # a field, with its padding
 _SHORTEST_REMARK = 16
-_OUT_OF_SIGHT = 9
 
 
 class Place(NamedTuple):
@@ -27,6 +26,9 @@ class Place(NamedTuple):
     label: int  # columns
     start: int
     end: int
+
+
+_WAITING = Place(9, 0, 0, _NARROWEST)
 
 
 class Filled(NamedTuple):
@@ -53,7 +55,10 @@ def filled(lab: Lab, focused: Field | None, width: int) -> Filled:
         start = length(lines[-1]) + len(label)
         if not fixed:
             places[name] = Place(len(lines) - 1, start - len(label), start, start + room)
-        lines[-1] += [(label, "key" if has_focus else "text"), ((text if fixed else "").ljust(room + 1), "title")]
+        value = (
+            (text.ljust(room), "title") if fixed else (f" {text}".ljust(room), "field" if spec.text(lab) else "blank")
+        )
+        lines[-1] += [(label, "key" if has_focus else "text"), value, (" ", "text")]
     about, room = _about(lab), width - 1 - length(lines[-1])
     if room >= min(length(about), _SHORTEST_REMARK):
         lines[-1] = spread(lines[-1], sized(about, min(room, length(about))), width - 1)
@@ -70,31 +75,36 @@ def _about(lab: Lab) -> Line:
 
 class Form(Panel):
     @dataclass
-    class LabelClicked(Message):
+    class Clicked(Message):
         field: str
 
     def __init__(self, fields: Iterable[Field]) -> None:
         super().__init__()
         self.fields = {str(field.name): field for field in fields}
-        self._places: dict[str, Place] | None = None
+        self._places: dict[str, Place] = {}
+        self._focused: str | None = None
+        self._placed: dict[str, Place] = {}
+
+    @property
+    def shows_a_field(self) -> bool:
+        return self._focused is not None
 
     def compose(self) -> ComposeResult:
         yield from self.fields.values()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         x, y = event.screen_offset - self.region.offset  # the event may have been a field's
-        for name, place in (self._places or {}).items():
-            if y == place.row and place.label <= x < place.start:
-                self.post_message(self.LabelClicked(name))
+        for name, place in self._places.items():
+            if y == place.row and place.label <= x < place.end and name != self._focused:
+                self.post_message(self.Clicked(name))
 
     def draw(self, form: Filled, width: int) -> None:
         self.show(form.lines, width)
         for name, field in self.fields.items():
-            if self._places is None or self._places.get(name) != form.places.get(name):
-                # One that is not on show waits below the form, where Tab can still reach it.
-                row, _, start, end = form.places.get(name, Place(_OUT_OF_SIGHT, 0, 0, _NARROWEST))
-                field.styles.offset, field.styles.width = (start, row), end - start
-            if name in form.places and name != form.focused:
+            # The others wait below the form, where Tab can still reach them.
+            place = form.places.get(name, _WAITING) if name == form.focused else _WAITING
+            if place != self._placed.get(name):
+                self._placed[name] = place
+                field.styles.offset, field.styles.width = (place.start, place.row), place.end - place.start
                 field.placeholder = field.spec.blank if form.lab.samples or name != "noise" else ""
-                field.show(field.spec.text(form.lab))
-        self._places = form.places
+        self._places, self._focused = form.places, form.focused

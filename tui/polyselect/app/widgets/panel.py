@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region
@@ -9,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from polyselect.core.checks import printable
-from polyselect.present.text.spans import Line, sized
+from polyselect.present.text.spans import Line, plain, sized
 
 
 class Panel(Widget):
@@ -21,6 +23,7 @@ class Panel(Widget):
         self._palette: dict[str, Style] = {}
         self._strips: dict[int, Strip] = {}
         self._room = (-1, -1)
+        self.express: Callable[[int, Line], None] | None = None  # takes a changed line, in place of Textual
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         """No rule of its CSS depends on the focus, and matching them all again takes a millisecond."""
@@ -40,7 +43,23 @@ class Panel(Widget):
         elif changed := [row for row, (old, new) in enumerate(zip(before, lines, strict=True)) if old != new]:
             for row in changed:
                 self._strips.pop(row, None)
-            self.refresh(*(Region(0, row, width, 1) for row in changed))
+            if self.express is None:
+                self.refresh(*(Region(0, row, width, 1) for row in changed))
+            else:
+                top = self.region.y
+                for row in changed:
+                    self.express(top + row, self._fitted(row))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether Textual has given it the room that it last asked for."""
+        return tuple(self.size) == self._room or not self._room[1]
+
+    def _fitted(self, row: int) -> Line:
+        line = self.lines[row] if row < len(self.lines) else []
+        if not plain(line).isprintable():
+            line = [(printable(text).replace("\n", " "), role) for text, role in line]
+        return sized(line, max(0, self._room[0]))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Bypasses the styles cache: panels have no CSS borders or padding, and their colours are final."""
@@ -51,8 +70,6 @@ class Panel(Widget):
 
     def render_line(self, y: int) -> Strip:
         if (strip := self._strips.get(y)) is None:
-            width, line = max(0, self._room[0]), self.lines[y] if y < len(self.lines) else []
-            line = [(printable(text).replace("\n", " "), role) for text, role in line]
-            segments = [Segment(text, self._palette[role]) for text, role in sized(line, width) if text]
-            strip = self._strips[y] = Strip(segments, width)
+            segments = [Segment(text, self._palette[role]) for text, role in self._fitted(y) if text]
+            strip = self._strips[y] = Strip(segments, max(0, self._room[0]))
         return strip

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import threading
+from functools import cached_property
+
 import numpy as np
 
 from polyselect.core.checks import LARGEST, InputError
@@ -12,8 +15,19 @@ from polyselect.core.data.spacings import draw_x
 from polyselect.core.numerics.arrays import BLOCK, Floats, blocks
 
 
+class _PerThread(threading.local):
+    @cached_property
+    def stream(self) -> np.random.RandomState:
+        """Making one takes twenty times as long as seeding it."""
+        return np.random.RandomState()
+
+
+_thread = _PerThread()
+
+
 def from_recipe(recipe: Recipe) -> Data:
-    stream = np.random.RandomState(recipe.seed)
+    stream = _thread.stream
+    stream.seed(recipe.seed)
     return sampled(recipe, stream, draw_x(stream, recipe.n, recipe.spacing))
 
 

@@ -16,6 +16,18 @@ _ASCII_DENSITIES = np.array([ord(character) for character in " .:o"])
 _remembered: dict[tuple[object, ...], tuple[weakref.ref[object], weakref.ref[object], tuple[Ints, int]]] = {}
 
 
+def _marker_cells(is_square: bool) -> Ints:
+    """For each set of the four heights in a cell. A marker is two dots tall, so it can sit at three."""
+    hit = (np.arange(16) & _HEIGHT_BITS[:, None]) > 0
+    dots = np.zeros((4, 16, 2), bool)
+    dots[:3, :, 0] = dots[1:, :, 1] = hit[0], hit[1] | hit[2], hit[3]
+    return np.asarray(braille((dots | dots[..., ::-1] if is_square else dots).reshape(4, 32))[0])
+
+
+_HEIGHT_BITS = np.array([1, 2, 4, 8])
+_MARKER_CELLS = {"data": _marker_cells(True), "fresh": _marker_cells(False)}
+
+
 def marked(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
     """The cells, and how many dots fall outside. Remembered, so that changing the degree costs the same at any n."""
     key = id(dots.x), id(dots.y), dots.role, grid, ascii_only
@@ -30,8 +42,11 @@ def marked(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
 
 
 def _cells(fine: Ints, role: str, dense: bool, ascii_only: bool) -> Ints:
-    by_cell = fine.reshape(len(fine) // 4, 4, -1, 2)
-    tally = by_cell.sum(axis=(1, 3))
+    by_cell, by_height = (
+        fine.reshape(len(fine) // 4, 4, -1, 2),
+        (fine[:, ::2] + fine[:, 1::2]).reshape(len(fine) // 4, 4, -1),
+    )
+    tally = by_height.sum(axis=1)
     if dense and role in ("data", "fresh", "held") and tally.any():
         share = tally / max(8, np.quantile(tally[tally > 0], 0.95))
         if ascii_only:
@@ -43,11 +58,4 @@ def _cells(fine: Ints, role: str, dense: bool, ascii_only: bool) -> Ints:
         return braille(((by_cell + _TIES[:, None, :] >= least) & (by_cell > 0)).reshape(fine.shape))
     if ascii_only or role not in ("data", "fresh"):
         return np.where(tally > 0, ord(MARKERS[role][ascii_only]), BLANK)
-    # A marker is two dots tall, so it can sit at three heights in its cell.
-    hit = by_cell.sum(axis=3) > 0
-    tops = np.stack([hit[:, 0], hit[:, 1] | hit[:, 2], hit[:, 3]], axis=1)
-    dots = np.zeros(by_cell.shape, bool)
-    dots[:, :3, :, 0] = dots[:, 1:, :, 1] = tops
-    if role == "data":
-        dots |= dots[..., ::-1].copy()
-    return braille(dots.reshape(fine.shape))
+    return np.asarray(_MARKER_CELLS[role][np.einsum("rhc,h->rc", by_height > 0, _HEIGHT_BITS)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,17 +33,24 @@ class Shading(NamedTuple):
 
 
 def shading(chart: Chart, grid: Grid, coloured: bool, ascii_only: bool) -> Shading:
+    layers = tuple(layer for layer in chart.back_to_front() if isinstance(layer, Area | Ribbon))
+    only_a_truth = all(isinstance(layer, Ribbon) for layer in layers)  # it outlasts many fits and samples
+    return (_remembered if only_a_truth else _shading)(layers, chart.chosen_x, grid, coloured, ascii_only)
+
+
+def _shading(
+    layers: tuple[Area | Ribbon, ...], chosen_x: float | None, grid: Grid, coloured: bool, ascii_only: bool
+) -> Shading:
     roles, parts = [""], np.zeros((grid.rows * _PARTS, grid.columns), np.uint8)
-    if chart.chosen_x is not None and 0 <= (column := grid.cell(chart.chosen_x, 0)[0]) < grid.columns:
+    if chosen_x is not None and 0 <= (column := grid.cell(chosen_x, 0)[0]) < grid.columns:
         roles.append(CHOSEN)
         parts[:, column] = 1
     heights = (np.arange(len(parts))[:, None] + 0.5) / _PARTS - 0.5
-    for layer in chart.back_to_front():
-        if isinstance(layer, Area | Ribbon):
-            # A texture cannot lie under a curve, so its ribbon is broad enough to show on both sides.
-            top, bottom = _extent(layer, grid, 0.5 if coloured else 0.9)
-            parts[(top <= heights) & (heights <= bottom)] = len(roles)
-            roles.append(layer.role)
+    for layer in layers:
+        # A texture cannot lie under a curve, so its ribbon is broad enough to show on both sides.
+        top, bottom = _extent(layer, grid, 0.5 if coloured else 0.9)
+        parts[(top <= heights) & (heights <= bottom)] = len(roles)
+        roles.append(layer.role)
 
     cells = parts.reshape(grid.rows, _PARTS, grid.columns)
     upper, lower, behind = cells[:, 0], cells[:, -1], cells[:, 1:-1].max(axis=1)
@@ -55,6 +63,9 @@ def shading(chart: Chart, grid: Grid, coloured: bool, ascii_only: bool) -> Shadi
     is_edge = upper != lower
     codes = np.where(is_edge, _LOWER_BLOCKS[(cells == lower[:, None]).sum(axis=1)], BLANK)
     return Shading(roles, behind, codes, lower, np.where(is_edge, upper, behind))
+
+
+_remembered = lru_cache(maxsize=2)(_shading)
 
 
 def _extent(layer: Area | Ribbon, grid: Grid, half_height: float) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from polyselect.present.plot.chart import Curves, Path, paths
 from polyselect.present.plot.grid import Grid
 
 _DOT_PATTERNS = {"dashed": (5, 8), "dotted": (1, 2)}  # dots drawn, of every so many
+_STRIDE, _UNSEEN = 8, 0.03  # points; rows
 _figure_lock = threading.Lock()  # plotext has one figure for the whole process
 
 
@@ -27,7 +28,7 @@ def _stroke(visible: tuple[Path, ...], stroke: str, columns: int, rows: int, asc
     if not visible:
         return np.full((rows, columns), BLANK)
     joined = stroke not in _DOT_PATTERNS or ascii_only
-    pieces = [np.array(path) if joined else _pattern(path, *_DOT_PATTERNS[stroke]) for path in visible]
+    pieces = [_thinned(np.array(path)) if joined else _pattern(path, *_DOT_PATTERNS[stroke]) for path in visible]
     x, y = np.concatenate(pieces).T
     with _figure_lock:
         figure = _figure(columns, rows)
@@ -40,6 +41,18 @@ def _stroke(visible: tuple[Path, ...], stroke: str, columns: int, rows: int, asc
         text = figure.draw(signal).build().string(colorless=True)
     cells = np.frombuffer(text.replace("\n", "").encode("utf-32-le"), "<u4").reshape(rows, columns)
     return np.where(cells == BRAILLE, BLANK, cells)
+
+
+def _thinned(path: Floats) -> Floats:
+    """Without the points that a straight line would pass anyway, since plotext's time goes by their number."""
+    if len(path) < 2 * _STRIDE:
+        return path
+    x, y = path.T
+    kept = np.zeros(len(path), bool)
+    kept[::_STRIDE] = kept[-1] = True
+    strays = np.abs(np.interp(x, x[kept], y[kept]) - y) > _UNSEEN
+    stretches = np.arange(len(path)) // _STRIDE
+    return np.asarray(path[kept | (np.bincount(stretches, strays) > 0)[stretches]])
 
 
 def _pattern(path: Path, drawn: int, period: int) -> Floats:
