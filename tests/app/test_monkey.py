@@ -14,7 +14,7 @@ from tests.terminal import KEYS, Terminal
 EVENTS = 500 * int(os.environ.get("POLYSELECT_FUZZ", "1"))
 # Everything but what quits or suspends: q, ctrl+c, ctrl+q, ctrl+z, and the palette, which lists them.
 PRESSES = [*"hjklHJKLxgpcuUrR+-dvVabmsEwzZfeyiWXoOSnN?tG<>0123456789.,[]é数", "\x1b[Z", "\x1b[H", "\x1b[F", "\x0c"]
-PRESSES += [*"FTPMYDC/\\]]]34567", "\x1b[27uY\x1b[B\r"]
+PRESSES += [*"FTPMYDC/\\]]]34567*I!@%B>>", "\x1b[27uY\x1b[B\r"]
 PRESSES += [KEYS[name] for name in ("up", "down", "left", "right", "enter", "escape", "space", "tab", "backspace")] * 5
 PRESSES += ["1", "1", "\x1b?L\r", "\x1b?G", "\x1b[27uO\r\r", "\x1bo\x1b[F\r", KEYS["pageup"], KEYS["pagedown"]]
 PASTES = [
@@ -24,6 +24,8 @@ PASTES = [
     "12345",
     "a\nb\tc",
     "x" * 5000,
+    "0,0\r0.4,1\r1,0.2\r",
+    "dose\tsignal\n1\t2\n2\t4,5\n4\tNA\n8\t9\n",
     "t.csv",
     "out.md",
     "--skip 1",

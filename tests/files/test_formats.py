@@ -10,11 +10,15 @@ from polyselect.core.data.formulas import Formula
 from polyselect.core.data.preparation import Preparation
 from polyselect.core.data.recipe import Recipe
 from polyselect.core.data.splitting import Splitting
+from polyselect.files.classes.answer_key import read_key
+from polyselect.files.classes.parcels import PARCEL
+from polyselect.files.classes.running import OwnClass
 from polyselect.files.lesson_files import read_lesson
-from polyselect.files.store import autosave, library, notebook, preferences
+from polyselect.files.store import answers, autosave, drafts, library, notebook, preferences, profile
 from polyselect.lab.pin import Pin
 from polyselect.lab.state import Lab
 from polyselect.present.views.registry import VIEWS
+from tests.classes.test_assignments import key_rows
 from tests.references import DATA
 
 
@@ -65,3 +69,44 @@ def test_version_2(home):
     first, second = read_lesson(home / "lessons" / "sample.toml", VIEWS).steps
     assert (first.scene.recipe, first.scene.ridge, first.scene.splitting.folds) == (recipe, 0.1, 4)
     assert (second.scene.name, second.facts) == ("cars", {"assume": "outliers"})
+
+
+DOSES = [1, 2, 4, 8, 16, 32], [2.1, 3.9, 8.3, 15.8, 33, 63]
+
+
+def test_version_3(home):
+    shutil.copytree(DATA / "formats" / "v3", home)
+    logs = library.read("logs")
+    assert (logs.labels.log, logs.before_log.x.tolist(), logs.before_log.y.tolist()) == ("xy", *(c[:5] for c in DOSES))
+
+    (note,), problems = notebook.read_all()
+    assert (note.remark, problems, drafts.recall()) == ("A power law.\nSecond line.", [], {"note": "Half typed"})
+    lesson = read_lesson(home / "lessons" / "sample.toml", VIEWS).for_student("Student A")
+    desk = answers.desk_for(lesson, "Student A")
+    for lab in (note.lab, autosave.read(*autosave.stored()).lab, desk.lab, OwnClass.named("stats").offered()):
+        assert (lab.samples.x.tolist(), lab.samples.y.tolist()) == DOSES
+        assert (lab.preparation, lab.level, lab.degree) == (Preparation(x_range="1:16", log="xy"), 0.9, 1)
+
+    first, second = desk.sheet.records
+    assert [(attempt.answer, attempt.reason) for attempt in first.attempts] == [
+        ("3", "It wiggles."),
+        ("2", "One bend."),
+    ]
+    assert (first.hinted, second.done, desk.drafts, desk.deeds) == (True, True, {"Is it sure?": "ye"}, {"aic"})
+    assert PARCEL.decode((home / "hand-in.json").read_bytes(), home).sheets == (desk.sheet,)
+    assert (profile.recall().student, profile.recall().membership.token) == ("Student A", "t")
+
+
+def test_a_class_of_version_3_is_still_graded(home, cli):
+    shutil.copytree(DATA / "formats" / "v3", home)
+    shutil.copy(home / "key.csv", "key.csv")
+    row, _ = read_key(home / "key.csv")
+    handout = OwnClass.named("stats").handout("sa")
+    assert (row.student, row.solution().true_degree) == (("Student A", "sa"), 2)
+    assert (handout.labels.assigned, handout.recipe) == (row.data().labels.assigned, None)
+    assert handout.y == pytest.approx(row.data().y, rel=1e-12)
+
+    cli.text("grade", "stats", "--lesson", home / "lessons" / "sample.toml", "-o", "grades.csv")
+    first, second = key_rows("grades.csv")
+    assert (first["status"], first["right"], first["right_at_first"]) == ("handed in", "2", "1")
+    assert second["status"] == "missing"

@@ -1,14 +1,22 @@
 """Mangled files give data or a message, never a crash. POLYSELECT_FUZZ multiplies the rounds."""
 
+import gzip
 import os
 import random
+import shutil
 from pathlib import Path
 
 import pytest
 
 import polyselect as ps
+from polyselect.files.classes.answer_key import read_key
+from polyselect.files.classes.gathering import Watch
+from polyselect.files.classes.parcels import PARCEL
+from polyselect.files.classes.roster import Columns, read_roster
+from polyselect.files.classes.running import OwnClass
 from polyselect.files.lesson_files import lesson_paths, read_lesson
-from polyselect.files.store import autosave
+from polyselect.files.store import answers, autosave
+from polyselect.files.tables.options import Options
 from polyselect.present.views.registry import VIEWS
 from tests.files.test_tables import SAME_TABLE, workbook
 from tests.references import DATA
@@ -43,26 +51,45 @@ def analysed(path):
     return ps.select(ps.load(path))
 
 
-def samples(kind):
-    stored = DATA / "formats" / "v1"
+def samples(kind, home):
+    """The sound files, the name for a mangled one, and what reads it."""
+    stored = DATA / "formats"
+    shutil.copytree(stored / "v3", home)
+    shutil.copy(home / "key.csv", "key.csv")
+    lesson = read_lesson(home / "lessons" / "sample.toml", VIEWS).for_student("Student A")
+    in_place = {
+        "work": ("work/*.json", lambda path: autosave.read(path).lab.fit()),
+        "answers": ("answers/*.json", lambda _: answers.desk_for(lesson, "Student A").sheet),
+        "hand-in": ("hand-in.json", lambda path: PARCEL.decode(path.read_bytes(), path)),
+        "key": ("key.csv", lambda path: [row.solution() for row in read_key(path)] or True),
+        "class": ("classes/*/class.json", lambda _: Watch(OwnClass.named("stats"), VIEWS).gather()),
+        "register": ("classes/*/private/register.json", lambda _: Watch(OwnClass.named("stats"), VIEWS).gather()),
+        "scene": ("classes/*/scene.json", lambda _: OwnClass.named("stats").offered().fit()),
+    }
+    if kind in in_place:
+        (path,) = home.glob(in_place[kind][0])
+        return [path.read_bytes()], path, in_place[kind][1]
     if kind == "table":
         return [text.encode() for text in SAME_TABLE.values()], "f.csv", analysed
+    if kind == "gzip":
+        return [gzip.compress(text.encode(), 0, mtime=0) for text in SAME_TABLE.values()], "f.csv.gz", analysed
     if kind == "workbook":
         workbook([["x", "y"], [1, 2], [3, 4]])
         return [Path("book.xlsx").read_bytes()], "f.xlsx", analysed
+    if kind == "roster":
+        roster = b'Last name,First name,Email\nA,Student,sa@example.org\n"B, Jr",Student,sb@example.org\n'
+        return [roster], "f.csv", lambda path: read_roster(path, Options(), Columns())
     if kind == "data set":
-        return [path.read_bytes() for path in (stored / "data").iterdir()], "f.json", analysed
-    if kind == "work":
-        for path in (stored / "work").iterdir():
-            Path(path.name).write_bytes(path.read_bytes())
-        (path,) = Path().glob("*.json")
-        return [path.read_bytes()], path.name, lambda path: autosave.read(path).lab.fit()
+        return [path.read_bytes() for path in stored.glob("*/data/*")], "f.json", analysed
     return [path.read_bytes() for path in lesson_paths()], "f.toml", lambda path: read_lesson(path, VIEWS)
 
 
-@pytest.mark.parametrize("kind", ["table", "workbook", "data set", "work", "lesson"])
-def test_mangled_files(kind):
-    generator, (originals, name, read) = random.Random(kind), samples(kind)
+KINDS = "table", "gzip", "workbook", "roster", "data set", "lesson", "work", "answers", "hand-in", "key", "class"
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "register", "scene"])
+def test_mangled_files(kind, home):
+    generator, (originals, name, read) = random.Random(kind), samples(kind, home)
     outcomes = set()
     for _ in range(ROUNDS):
         Path(name).write_bytes(mangled(generator.choice(originals), generator))

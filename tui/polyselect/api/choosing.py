@@ -60,6 +60,10 @@ def _charts(selection: choosing.Selection, compared: Comparison) -> list[Chart]:
     return [fit_chart(lab_showing(ChosenFit(selection.data, selection))), scores_chart(compared)]
 
 
+def _set_up(data: Data, assume: str | None, folds: int, seed: int) -> Data:
+    return require_data(data).assuming(assume).split(Splitting(folds, seed))
+
+
 def select(
     data: Data,
     criterion: str | None = None,
@@ -75,13 +79,7 @@ def select(
     >>> ps.select(ps.load("cars"), "aic").degree
     2
     """
-    return Selection(
-        **vars(
-            choosing.select(
-                require_data(data).assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree
-            )
-        )
-    )
+    return Selection(**vars(choosing.select(_set_up(data, assume, folds, seed), criterion, search, max_degree)))
 
 
 def compare(
@@ -99,8 +97,6 @@ def compare(
     >>> ps.compare(ps.load("cars")).selections["bic"].degree
     1
     """
-    found = comparison.compare(
-        require_data(data).assuming(assume).split(Splitting(folds, seed)), criterion, search, max_degree
-    )
+    found = comparison.compare(_set_up(data, assume, folds, seed), criterion, search, max_degree)
     selections: dict[str, choosing.Selection] = {key: Selection(**vars(one)) for key, one in found.selections.items()}
     return Comparison(selections[found.recommended.criterion], selections, found.lack_of_fit)

@@ -121,7 +121,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("d", "Type a degree", lambda session: session.focus("degree")),
             Command("v", "Validate: test the fit on new samples", settings.validate),
             Command("G", "Grab the nearest sample to move it", samples.grab, while_guessing=False),
-            Command("D", "Leave the nearest sample out, or take it back", samples.drop, while_guessing=False),
+            Command("D", "Leave the nearest sample out, or take it back", samples.leave_out, while_guessing=False),
             Command("", "Draw another kind of noise", truths.choose_noise, while_guessing=False),
             Command("]", "Raise ridge's penalty λ, or turn it on", partial(settings.step_ridge, step=1)),
             Command("[", "Lower λ, or turn ridge off", partial(settings.step_ridge, step=-1)),

@@ -1,4 +1,4 @@
-"""Moving and dropping single samples."""
+"""Moving single samples, and leaving them out."""
 
 from __future__ import annotations
 
@@ -33,13 +33,13 @@ def grab(session: Session) -> None:
         Drag(session, *_nearest(session, data, data.x, data.y))
 
 
-def drop(session: Session) -> None:
+def leave_out(session: Session) -> None:
     session.offer(lambda mode: mode.press())
     lab = session.lab.require_data()
     number, place = _nearest(session, *lab.all_samples())
     changed = lab.with_preparation(exclude=with_row_switched(lab.preparation.exclude, number))
-    dropped = changed.data().n < lab.data().n
+    is_out = changed.data().n < lab.data().n
     session.cursor_cell = session.grid.cell(*place)
     session.edit(replace(changed, saved=False))
-    session.say(f"left row {number} out: D takes it back" if dropped else f"took row {number} back")
+    session.say(f"left row {number} out: D takes it back" if is_out else f"took row {number} back")
     session.did("drop-sample")

@@ -37,6 +37,17 @@ def gauss(degree: int) -> tuple[Floats, Floats]:
     return (nodes + 1) / 2, weights / 2
 
 
+def projection(exact_to: int, degree: int) -> tuple[Floats, Floats]:
+    """Gauss's nodes, and what takes values there to coefficients of the Legendre polynomials of mean square 1."""
+    nodes, weights = gauss(exact_to)
+    return nodes, weights[:, None] * orthonormal(nodes, degree)
+
+
+def orthonormal(x: Floats, degree: int) -> Floats:
+    """The Legendre polynomials of mean square 1 on [0, 1], along the last axis."""
+    return np.asarray(np.polynomial.legendre.legvander(2 * x - 1, degree) * np.sqrt(2 * np.arange(degree + 1) + 1))
+
+
 def penalised(factors: Floats, penalties: Floats) -> Floats:
     """The triangular factors of [basis, y] once the squares of `penalties` @ coefficients count as misses too.
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.polynomial.legendre import legvander
 
 from polyselect.core.data.truths import Truth, quadrature
 from polyselect.core.numerics.arrays import Floats
-from polyselect.core.numerics.legendre import gauss
+from polyselect.core.numerics.legendre import projection
 from polyselect.core.numerics.newton import leja_steps
 
 
@@ -54,7 +53,7 @@ class Designs:
     @cached_property
     def in_legendre(self) -> Floats:
         """Indexed by degree, term and design: each orthonormal polynomial, in those that are orthonormal on [0, 1]."""
-        nodes, to_legendre = _projection(self._newton.shape[1] - 1, self._newton.shape[1] - 1)
+        nodes, to_legendre = projection(self._newton.shape[1] - 1, self._newton.shape[1] - 1)
         newton = np.ones((len(self._newton), len(nodes), len(nodes)))
         with np.errstate(over="ignore", invalid="ignore"):
             np.cumprod((nodes - self._nodes[:, :-1]) * self._scales[:, 1:], axis=1, out=newton[:, 1:])
@@ -71,16 +70,10 @@ class Designs:
         return np.nan_to_num(errors, nan=np.inf, posinf=np.inf) + beyond
 
 
-def _projection(exact_to: int, degree: int) -> tuple[Floats, Floats]:
-    """Nodes in [0, 1], and what takes values there to coefficients of the orthonormal Legendre polynomials."""
-    nodes, weights = gauss(exact_to)
-    return nodes, weights[:, None] * legvander(2 * nodes - 1, degree) * np.sqrt(2 * np.arange(degree + 1) + 1)
-
-
 @lru_cache(maxsize=32)
 def _in_legendre(truth: Truth, degree: int) -> tuple[Floats, float]:
     """Its coefficients up to `degree`, and the mean square of the rest."""
     nodes, weights = quadrature(truth, degree)
-    values, to_legendre = truth(nodes), _projection(len(nodes) - 1, degree)[1]
+    values, to_legendre = truth(nodes), projection(len(nodes) - 1, degree)[1]
     coefficients = values @ to_legendre
     return coefficients, float((values - (to_legendre / weights[:, None]) @ coefficients) ** 2 @ weights)

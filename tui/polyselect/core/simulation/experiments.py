@@ -73,7 +73,7 @@ class Setup(NamedTuple):
         return np.random.RandomState([self.seed, self.n, part])
 
 
-class Outcome(NamedTuple):
+class Choices(NamedTuple):
     """Of one criterion, in each experiment of a batch."""
 
     answers: Ints
@@ -109,7 +109,7 @@ class Simulator(ABC):
     def advance(self, count: int) -> None: ...
 
     @abstractmethod
-    def answers(self, truth: Truth, noise: float) -> dict[str, Outcome]:
+    def answers(self, truth: Truth, noise: float) -> dict[str, Choices]:
         """By criterion."""
 
     def _next_x(self, count: int) -> Floats:

@@ -18,7 +18,7 @@ from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.selection.criterion import Criterion
 from polyselect.core.selection.registry import CLASSIC, criterion_named
 from polyselect.core.selection.searches import SEARCHES
-from polyselect.core.simulation.experiments import ErrorRatio, Outcome, Rules, Setup
+from polyselect.core.simulation.experiments import Choices, ErrorRatio, Rules, Setup
 from polyselect.core.simulation.simulators import scoring_repeats, simulators
 
 SIMULATIONS = 4000
@@ -95,15 +95,15 @@ def _first_worse(sizes: Floats, penalty: float) -> Floats:
 
 def _simulated(
     setup: Setup, criteria: list[Criterion], noise: float, count: int, scored: bool = False
-) -> dict[str, Outcome]:
-    batches: dict[str, list[Outcome]] = {criterion.key: [] for criterion in criteria}
+) -> dict[str, Choices]:
+    batches: dict[str, list[Choices]] = {criterion.key: [] for criterion in criteria}
     for simulator in simulators(setup, criteria, scored):
         for batch in blocks(min(count, simulator.affordable), simulator.batch):
             simulator.advance(batch.stop - batch.start)
             for key, outcome in simulator.answers(setup.truths[0], noise).items():
                 batches[key].append(outcome)
     return {
-        key: Outcome(
+        key: Choices(
             np.concatenate([answers for answers, _ in parts]),
             np.concatenate([ratios for _, ratios in parts if ratios is not None]) if scored else None,
         )

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import legendre
 
 from polyselect.core.checks import MAX_DEGREE, USUAL_HIGHEST, InputError, whole
 from polyselect.core.data.noise import NOISE_KINDS, PLAIN
@@ -17,6 +16,7 @@ from polyselect.core.data.spacings import draw_x
 from polyselect.core.data.truths import quadrature
 from polyselect.core.numerics.arrays import Floats, Ints, finite
 from polyselect.core.numerics.ladder import Ladder
+from polyselect.core.numerics.legendre import orthonormal, projection
 from polyselect.core.numerics.newton import Basis
 from polyselect.core.progress import stage
 
@@ -54,7 +54,7 @@ class Repeats:
 
     def average(self, degree: int, x: Floats) -> Floats:
         """The average fit of `degree`, whose distance from the truth is the bias."""
-        return np.asarray(legendre.legval(2 * np.asarray(x, float) - 1, self._averages[degree, : degree + 1]))
+        return orthonormal(np.asarray(x, float), degree) @ self._averages[degree, : degree + 1]
 
     def curves(self, degree: int, x: Floats) -> list[Floats]:
         """The first few fits of `degree`, evaluated at `x`."""
@@ -113,6 +113,7 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
         bias2, mean = mean_miss**2 @ weights, expected.mean(axis=0)
         variance = np.where(mean - bias2 <= 1e-13 * mean, 0, mean - bias2)
         unstable = ~(expected.max(axis=0) <= max(0.2, 4 / count) * count * mean)
+        averages = (mean_miss + target) @ projection(len(grid) - 1, top)[1]
         floor = recipe.noise_variance
         margin = (2 + 3 / (count - 1)) * expected.std(axis=0, ddof=1) / math.sqrt(count)  # about t's quantile
         columns = zip(bias2, variance, mean + floor, np.median(realised, axis=0) + floor, margin, unstable, strict=True)
@@ -122,10 +123,6 @@ def repeats(data: Data, max_degree: int = USUAL_HIGHEST, count: int | None = Non
         )
         for degree, (bias, spread, total, median, error, wild) in enumerate(columns)
     ]
-    with np.errstate(over="ignore", invalid="ignore"):
-        averages = (
-            ((mean_miss + target) * weights) @ legendre.legvander(2 * grid - 1, top) * (2 * np.arange(top + 1) + 1)
-        )
     return Repeats(count, parts, fits, averages)
 
 

@@ -20,7 +20,7 @@ from polyselect.core.numerics.ladder import Ladder, left_out_squares
 from polyselect.core.selection.choosing import select
 from polyselect.core.selection.criterion import Criterion, Needs
 from polyselect.core.simulation.designs import Designs
-from polyselect.core.simulation.experiments import Outcome, Setup, Simulator
+from polyselect.core.simulation.experiments import Choices, Setup, Simulator
 
 MAX_BASIS = 25_000_000  # numbers in the basis of one experiment
 SLOW_REPEATS = 400  # for the criteria that take one data set at a time
@@ -83,7 +83,7 @@ class _Batched(Simulator):
         """The test error, by degree and experiment."""
         return None
 
-    def answers(self, truth: Truth, noise: float) -> dict[str, Outcome]:
+    def answers(self, truth: Truth, noise: float) -> dict[str, Choices]:
         n, rules, candidates = self.setup.n, self.setup.rules, self._candidates(truth, noise)
         errors, outcomes = self._errors(truth, noise) if self.wants_ratios else None, {}
         for criterion in self.criteria:
@@ -93,7 +93,7 @@ class _Batched(Simulator):
                 tried = candidates.up_to(rules.highest(criterion, n, noise, truth))
                 answers = criterion.answers(criterion.scores(tried), rules.search)
             ratios = None if errors is None else _ratios(errors[answers, np.arange(len(answers))], errors.min(axis=0))
-            outcomes[criterion.key] = Outcome(answers, ratios)
+            outcomes[criterion.key] = Choices(answers, ratios)
         return outcomes
 
 
@@ -213,7 +213,7 @@ class OneByOne(Simulator):
         self._x = np.broadcast_to(np.sort(self._next_x(count)), (count, self.setup.n))
         self._noise = self.setup.noise_kind.draw(self._noise_stream, self._x)
 
-    def answers(self, truth: Truth, noise: float) -> dict[str, Outcome]:
+    def answers(self, truth: Truth, noise: float) -> dict[str, Choices]:
         setup, rules = self.setup, self.setup.rules
         recipe = Recipe(truth, noise, setup.n, noise_kind=setup.noise_kind.key)
         samples = zip(self._x, truth(self._x) + noise * self._noise, strict=True)
@@ -223,5 +223,5 @@ class OneByOne(Simulator):
         for criterion in self.criteria:
             chosen = [select(data, criterion.key, rules.search, rules.max_degree) for data in data_sets]
             errors = np.array([fresh_errors(one.fitted, one.degree)[-1] for one in chosen])
-            outcomes[criterion.key] = Outcome(np.array([one.degree for one in chosen]), _ratios(errors, best))
+            outcomes[criterion.key] = Choices(np.array([one.degree for one in chosen]), _ratios(errors, best))
         return outcomes

@@ -18,7 +18,7 @@ _SAMPLES, _LEVELS = 320, 4
 _SHAPES = {
     "points": "m0 -6l6 6l-6 6l-6 -6z",
     "data": "m-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0 -5 0",
-    "dropped": "m-4 -4l8 8m0 -8l-8 8",
+    "left out": "m-4 -4l8 8m0 -8l-8 8",
     "held": "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",
     "outlier": "m-6 0a6 6 0 1 0 12 0a6 6 0 1 0 -12 0",
     "fresh": "m-3 -3l6 6m0 -6l-6 6",
@@ -37,7 +37,7 @@ _FORMS = {
     "outline": "",
 }
 _COLOURS = {"fit": "#c2570c", "confidence": "#c2570c", "truth": "#0b7285", "points": "#c2255c", "outlier": "#c92a2a"}
-_COLOURS |= {"fresh": "#6741d9", "prediction": "#5c6570", "dropped": "#5c6570", "pinned": "#5c6570"}
+_COLOURS |= {"fresh": "#6741d9", "prediction": "#5c6570", "left out": "#5c6570", "pinned": "#5c6570"}
 _COLOURS |= {"series0": "#1c7ed6", "series1": "#a68a00", "series2": "#c2255c", "series3": "#5c6570"}
 PAPER = '<rect width="100%" height="100%" fill="#fff"/>'
 _MARGIN = 0.03  # of each axis, in a figure
@@ -101,7 +101,7 @@ def _text(x: float, y: float, text: str, anchor: str) -> str:
 
 def _path(layer: Layer, outline: str, opacity: float = 1) -> str:
     form = layer.stroke if isinstance(layer, Curves) else type(layer).__name__.lower()
-    style = _FORMS["outline" if form == "dots" and layer.role in ("fresh", "outlier", "dropped") else form]
+    style = _FORMS["outline" if form == "dots" and layer.role in ("fresh", "outlier", "left out") else form]
     style += "" if "fill=" in style else ' fill="none" stroke="currentColor"'
     style += f' color="{_COLOURS[layer.role]}"' if layer.role in _COLOURS else ""
     style += f' opacity="{opacity:g}"' if opacity < 1 else ""

@@ -130,7 +130,7 @@ def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
         points = [Dots("points", "points", *np.array(truth.points).T)] if truth.points else []
         layers["truth"] = [*points, Ribbon("truth", "truth", truth)]
     test = lab.fresh_data()
-    layers["samples"] = [*singled_out(fit, data.y), *_dropped(lab)]
+    layers["samples"] = [*singled_out(fit, data.y), *_left_out(lab)]
     if lab.validation and not test:
         _, _, test, fit, _ = fit.hold_out(lab.validation)
         fit = fit.at_level(lab.level)
@@ -148,12 +148,12 @@ def fit_layers(lab: Lab) -> dict[str, list[Layer]]:
     return layers
 
 
-def _dropped(lab: Lab) -> list[Dots]:
+def _left_out(lab: Lab) -> list[Dots]:
     if not lab.preparation.exclude:
         return []
     _, x, y = lab.all_samples()
     gone = left_out(lab.raw_data(), lab.preparation.exclude)
-    return [Dots("left out", "dropped", x[gone], y[gone])]
+    return [Dots("left out", "left out", x[gone], y[gone])]
 
 
 def singled_out(fit: Fit, y: Floats) -> list[Dots]:
