@@ -5,8 +5,8 @@ import os
 import tempfile
 from importlib import import_module
 
-# features is first because a child process inherits its parent's peak memory.
-PARTS = ("features", "ssh", "numerics", "accuracy", "arena")
+# The first two are first because a child process inherits its parent's peak memory.
+PARTS = ("features", "tables", "ssh", "numerics", "accuracy", "arena")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

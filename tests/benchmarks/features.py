@@ -12,7 +12,7 @@ import time
 from tests.benchmarks.measuring import ms, row
 from tests.terminal import APP, Terminal
 
-SIZES = 35, 1_000_000
+SIZES = random.randint(20, 80), random.randint(800_000, 1_200_000)
 BUSY = re.compile(r"working|% done|(?m:^ [A-Z].* esc Cancel)|  … ─")
 # Python, the command, and the app's keys: those before "|" only prepare.
 FEATURES = {
@@ -34,9 +34,18 @@ FEATURES = {
     "scores": ("ps.compare(data)", "select set.json --compare", "| 3"),
     "repeats": ("ps.repeats(data)", "repeats set.json", "| 4"),
     "study": (
-        "ps.study(points, 0.1, n, repeats=repeats)",
-        "study --points {points} --noise 0.1 --n {n} --repeats {repeats}",
+        "ps.study(points, 0.1, n)",
+        "study --points {points} --noise 0.1 --n {n}",
         "| 5",
+    ),
+    "advice": ("ps.select(data, 'risk')", "select set.json --criterion risk", "m down down down down down | enter"),
+    "folds": ("ps.select(data, 'cv')", "select set.json --criterion cv", "| 6"),
+    "ridge": ("ps.fit(data, 15, ridge='auto').rss", "inspect set.json --degree 15 --ridge auto", "d 15 enter | \\"),
+    "learning curve": ("ps.learning_curve(data, 3)", "repeats set.json --learning-curve 3", "4 4 4 | 4"),
+    "figure": (
+        "ps.fit(data, 3).figure(f'python{n}.svg')",
+        "inspect set.json --degree 3 --figure out.svg -f",
+        "X down enter | enter",
     ),
     "load": ("ps.load('set.csv')", "select set.csv --max-degree 0", "O / set.csv | enter enter"),
     "save": (
@@ -44,12 +53,16 @@ FEATURES = {
         "generate --points {points} --n {n} --save a -f",
         "S b | enter",
     ),
-    "report": ("ps.report(data, format='html')", "report set.json -o out.html -f", "X down down down enter | enter"),
+    "report": (
+        "ps.report(data, format='html')",
+        "report set.json -o out.html -f",
+        "X down down down down enter | enter",
+    ),
 }
 IN_PYTHON = """
 import time, polyselect as ps
 [getattr(ps, name) for name in ps.__all__]
-points, n, repeats = {points!r}, {n}, {repeats}
+points, n = {points!r}, {n}
 data = ps.generate(points, n=n)
 start = time.perf_counter()
 {code}
@@ -97,13 +110,14 @@ def run(folder):
     points = " ".join(f"{x},{random.random():.3f}" for x in (0, 0.3, 0.7, 1))  # unseeded: nothing was tuned to it
     row("Feature", "n", "Python", "Command", "App: first change, result", heading=True)
     for n in SIZES:
-        values = {"points": points, "n": n, "repeats": min(10_000, 10**7 // n)}
+        values = {"points": points, "n": n}
         for name in ("set.json", "set.csv"):
             measured([*APP, "generate", "--points", points, "--n", str(n), "-o", name, "-f"])
         for feature, (code, words, keys) in FEATURES.items():
             _, python_memory, output = measured([sys.executable, "-c", IN_PYTHON.format(code=code, **values)])
             seconds, memory, _ = measured([*APP, *(word.format(**values) for word in words.split())])
-            first, total, app_memory = in_app(keys, feature.startswith("select"))
+            first, total, app_memory = in_app(keys, feature.startswith(("select", "advice")))
             cells = f"{ms(float(output))}, {python_memory:.0f} MB", f"{ms(seconds)}, {memory:.0f} MB"
             row(feature, f"{n:,}", *cells, f"{ms(first)}, {ms(total)}, {app_memory:.0f} MB")
         os.remove("analysis.html")
+        os.remove("figure.svg")

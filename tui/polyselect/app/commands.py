@@ -107,7 +107,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("x delete", "Delete the nearest point", points.delete),
             Command("g", "Grab the nearest point to move it", points.grab),
             Command("p", "Type the points' coordinates", points.type_points, while_guessing=False),
-            Command("Y", "Choose the truth: a formula or a classic", truths.choose_truth, while_guessing=False),
+            Command("Y", "Choose the truth: a formula or a known curve", truths.choose_truth, while_guessing=False),
             Command("c", "Clear the points", points.clear),
             Command("u", "Undo", undoing.undo),
             Command("U", "Redo", undoing.redo),

@@ -61,7 +61,9 @@ def as_floats(name: str, values: Any) -> tuple[Floats, Kind]:
         raise
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{name} must be real numbers, dates, or durations in units of up to a week") from None
-    return np.where(values.mask, np.nan, floats) if isinstance(values, np.ma.MaskedArray) else floats, kind
+    if isinstance(values, np.ndarray) and hasattr(values, "mask"):  # asking numpy.ma would import it at every start
+        floats = np.where(values.mask, np.nan, floats)
+    return floats, kind
 
 
 def _one(name: str, value: Any) -> tuple[float, Kind]:
