@@ -12,6 +12,7 @@ import pytest
 from scipy.stats import norm
 
 from polyselect.app.board_app import BoardApp
+from polyselect.core.checks import InputError
 from polyselect.files.classes.gathering import Watch
 from polyselect.files.classes.parcels import PARCEL
 from polyselect.files.classes.running import OwnClass
@@ -39,7 +40,7 @@ def homework(student, answer="2"):
 def test_a_student_joins_asks_for_help_takes_a_scene_and_loses_nothing(cli, home):
     quiz()
     Path("roster.txt").write_text("Student A\nStudent B")
-    own = opened(cli, "--lesson", "quiz.toml", "--roster", "roster.txt")
+    own = opened(cli, "--lesson", "quiz.toml", "--lesson", 7, "--roster", "roster.txt")
     assert '"answer":"yes"' not in own.notice_path.read_text()
     join = [*APP, "join", "stats", "--name", "student a"]
     with Terminal([*APP, "class"]) as board, Terminal(join) as student:
@@ -54,11 +55,11 @@ def test_a_student_joins_asks_for_help_takes_a_scene_and_loses_nothing(cli, home
         student.wait_for("new scene").send("@ enter").wait_for("dist against speed")
         student.send(">").wait_for("Quiz, 3/3").send("enter").wait_for("half typed")
         student.send("space words enter").wait_for("hands in").send("enter").wait_for("Hand in").send("y")
-        student.wait_for("Handed in Quiz to the class stats")
+        student.wait_for("Handed in Quiz to the class stats").wait_for("Homework: shape")
         cli.text("class", "close")
         student.wait_for("has closed")
     shutil.rmtree(own.path)  # as a server clears its temporary folders
-    cli.text("grade", "stats", "-o", "grades.csv")
+    cli.text("grade", "stats", "--lesson", "quiz.toml", "-o", "grades.csv")
     first, second = key_rows("grades.csv")
     assert (first["status"], first["q2_right"], first["q3_answer"]) == ("handed in", "1", "half typed words")
     assert second["status"] == "missing"
@@ -155,3 +156,11 @@ def test_what_the_class_commands_refuse(cli):
     assert "--name" in cli.refusal("join", "stats")
     cli.text("class", "close")
     assert "closed" in cli.refusal("join", "stats", "--name", "A")
+
+
+def test_nothing_is_taken_after_closing_even_from_the_instructors_login(cli):
+    own = opened(cli, "--lesson", 6)
+    cli.text("class", "close")
+    with pytest.raises(InputError, match="closed"):
+        own.send("a", Parcel("Student A", (homework("Student A"),)))
+    assert opened(cli).post().received == []

@@ -240,3 +240,17 @@ def test_what_is_saved_as_csv_reads_back_exactly(seed):
     ps.save(ps.Data(x, y), "out.csv")
     data = ps.load("out.csv")
     assert (data.x.tolist(), data.y.tolist()) == (x, y)
+
+
+@pytest.mark.parametrize("counter", ["#", "Nr.", "No."])
+@pytest.mark.parametrize("summary", ["Mittelwert;2,5;5", "Moyenne;2,5;5", "Std. dev.;1,3;2,6", "Total;10;20"])
+def test_row_numbers_and_a_summary_row_are_no_data(counter, summary):
+    data = load(f"{counter};Konz.;Abs.\n;mg/L;AU\n1;1,5;3\n2;2;4\n3;3;6\n4;3,5;7\n{summary}\n")
+    assert (data.x.tolist(), data.y.tolist(), data.labels.x) == ([1.5, 2, 3, 3.5], [3, 4, 6, 7], "Konz.")
+
+
+@pytest.mark.parametrize("counter", ["Run", "Sample", "Trial no.", "sample_id"])
+def test_a_run_number_is_x_only_if_nothing_else_could_be(counter):
+    with pytest.raises(ps.InputError, match=r"only count the rows.*--x 2 --y 3"):
+        load(f"{counter},load,length\n1,5,3\n2,7,4\n3,12,6.5\n4,13,7\n")
+    assert load(f"{counter},score\n1,5\n2,7\n3,12\n4,13\n").x.tolist() == [1, 2, 3, 4]

@@ -171,7 +171,7 @@ def commands(screen: LabScreen, terminal: Terminal) -> dict[str, list[Command]]:
             Command("> .", "Next step, or start the next lesson", teaching.go_on),
             Command("< comma", "Step back in the lesson", partial(steering.step_lesson, step=-1)),
             Command("*", "Hint for this step", answering.hint),
-            Command("I", "Hand in your answers", handing_in.hand_in),
+            Command("I", "Hand in your answers", teaching.hand_in),
             Command("!", "Ask the instructor for help", classroom.switch_help),
             Command("@", "Your class: what is shared, scenes on offer", classroom.show_class),
             Command("", "Change your name, for homework", handing_in.ask_name),

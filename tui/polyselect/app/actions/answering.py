@@ -47,7 +47,7 @@ async def answer(session: Session) -> None:
     elif key is None:
         session.say("your answer is recorded", "better")
     elif right:
-        session.say(f"{given} is right", "better")
+        session.say(f"correct: {given}", "better")
     else:
         session.say(f"not {given}. enter tries again{', and * gives a hint' if step.hint else ''}", "warning")
     if walk.desk.sheet.handed_in:

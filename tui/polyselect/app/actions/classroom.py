@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from polyselect.app.actions.handing_in import ask_name, hand_in
+from polyselect.app.actions.handing_in import ask_name
 from polyselect.app.actions.opening import open_lab
-from polyselect.app.actions.teaching import class_lessons, lesson_choice, start_lesson
+from polyselect.app.actions.teaching import class_lessons, hand_in, lesson_choice, owed_lessons, start_lesson
 from polyselect.app.dialogs.help import Explanations
 from polyselect.app.dialogs.picker import Choice, Picker
 from polyselect.app.dialogs.question import Confirmation
@@ -49,7 +49,7 @@ def greet(session: Session) -> None:
         f"You are in {link.notice.name}, run by {link.folder.instructor}: `@` shows what is shared, `!` asks for help."
     )
     latest = [(sheet.lesson, sheet.ticket) for sheet in answers.all_sheets().values()]
-    owed = [one for one in class_lessons(session) if not ((sheet := lesson_choice(session, one)[1]) and sheet.over)]
+    owed = owed_lessons(session)
     begun = [one for key in latest for one in owed if (one.title, one.ticket) == key]
     for lesson in [*begun, *owed][:1]:
         session.perform(partial(start_lesson, lesson=lesson))

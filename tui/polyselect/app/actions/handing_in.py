@@ -38,19 +38,19 @@ async def ask_name(session: Session) -> str | None:
     return name
 
 
-async def hand_in(session: Session) -> None:
+async def handed_in(session: Session) -> bool:
     path, sheet = await _chosen(session) or (None, None)
     if path is None or sheet is None:
-        return
+        return False
     link = session.classroom
     if link and (link.teaches or not link.notice.open or not link.wants(sheet)):
         link = None
     where = f"to the class {link.notice.name}" if link else "as a file"
     if not await session.tasks.ask(Confirmation(f"Hand in {sheet.lesson} {where}? You have {answered_text(sheet)}.")):
         session.say("not handed in: I hands it in when you are ready", "warning")
-        return
+        return False
     if not (student := sheet.student or student_name(session) or await ask_name(session)):
-        return
+        return False
     sheet = replace(sheet, student=student, handed_in=time.time())
     if link:
         parcel = Parcel(link.membership.student, (sheet,))
@@ -61,7 +61,7 @@ async def hand_in(session: Session) -> None:
             session.log.add([said(f"The class did not take it ({cause}), so it goes in a file.", "error")])
             link = None
     if not link and not await _as_a_file(session, sheet):
-        return
+        return False
     await session.tasks.write("Saving", partial(answers.note_handed_in, path, sheet.handed_in))
     if walk := walk_in(session):
         walk.handed_in(sheet)
@@ -70,6 +70,7 @@ async def hand_in(session: Session) -> None:
     else:
         receipt = f"{plain(session.message)}, with {answered_text(sheet)}. Send this file to your instructor."
     session.say(receipt, "better")
+    return True
 
 
 async def _chosen(session: Session) -> tuple[Path, Sheet] | None:

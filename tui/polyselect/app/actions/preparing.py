@@ -49,15 +49,15 @@ async def follow_the_verdict(session: Session) -> None:
     elif Kind.LACK_OF_FIT in found:
         await _ask_range(session)
     else:
-        await prepare(session)
+        await prepare(session, "The verdict asks for none of these")
 
 
-async def prepare(session: Session) -> None:
+async def prepare(session: Session, title: str = "Before fitting") -> None:
     now = session.lab.require_data().preparation
     choices = [Choice(f"Logarithm of {axis}", "on" if axis in now.log else "off", axis) for axis in "xy"]
     choices.append(Choice("Range of x", now.x_range or "all", "range"))
     choices.append(Choice("Leave rows out", now.exclude or "none; D leaves out the sample at the cursor", "rows"))
-    if not (picked := await session.tasks.ask(Picker("Before fitting", choices))):
+    if not (picked := await session.tasks.ask(Picker(title, choices))):
         return
     if picked.value == "range":
         await _ask_range(session)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from polyselect.app.actions.answering import answer
-from polyselect.app.actions.handing_in import ask_name, hand_in, student_name
+from polyselect.app.actions.handing_in import ask_name, handed_in, student_name
 from polyselect.app.dialogs.picker import Choice, Picker
 from polyselect.app.dialogs.question import Question
 from polyselect.app.modes.game import Game
@@ -19,6 +19,7 @@ from polyselect.lab.lesson import Lesson, assigned_lesson
 from polyselect.lab.sheets import Sheet
 from polyselect.lab.state import Lab
 from polyselect.present.text.sheets import progress_text
+from polyselect.present.text.spans import said
 from polyselect.present.views.registry import VIEWS
 
 
@@ -79,6 +80,21 @@ def class_lessons(session: Session) -> list[Lesson]:
     if link.notice.assignment and (data := link.folder.handout(link.membership.student)):
         lessons.append(assigned_lesson(Lab(None, data)))
     return lessons
+
+
+def owed_lessons(session: Session) -> list[Lesson]:
+    """Those of the class that are not yet finished or handed in."""
+    return [one for one in class_lessons(session) if not ((sheet := lesson_choice(session, one)[1]) and sheet.over)]
+
+
+async def hand_in(session: Session) -> None:
+    if not await handed_in(session):
+        return
+    receipt = session.message
+    await session.tasks.write("Saving", session.scribe.flush)
+    if owed := await session.tasks.compute("Listing", partial(owed_lessons, session)):
+        receipt = receipt + said(f" Still to do, under @: {'; '.join(lesson.title for lesson in owed)}.", "warning")
+    session.message = receipt
 
 
 def lesson_choice(session: Session, lesson: Lesson, number: str = "") -> tuple[Choice[Action], Sheet | None]:

@@ -24,9 +24,8 @@ def logged(data: Data, axes: str) -> Data:
         rows = [str(data.number_of(index)) for index in np.flatnonzero(bad)[: _MOST_NAMED + 1].tolist()]
         if len(rows) > _MOST_NAMED or bad.all():
             raise InputError(f"{LOGARITHMS[axes]} needs values above 0, and {int(bad.sum()):,} rows have others")
-        raise InputError(
-            f"{LOGARITHMS[axes]} needs values above 0, unlike row {', '.join(rows)}: use --exclude {','.join(rows)}"
-        )
+        remedy = f"leave such rows out (--exclude {','.join(rows)})"
+        raise InputError(f"{LOGARITHMS[axes]} needs values above 0, unlike row {', '.join(rows)}: {remedy}")
     noise, sigma, weights = data.noise if data.sigma is None else None, data.sigma, data.weights
     if "y" in axes and (noise or sigma is not None):
         spread = (noise or 1.0) / (1 if data.root_weights is None else data.root_weights)

@@ -97,9 +97,16 @@ class ClassFolder:
         path, content = self.inbox / f"{digest(token, about)}.json", PARCEL.encode(parcel)
         if len(content) > MAX_BYTES:
             raise InputError(f"the answers are over the limit of {MAX_BYTES // 10**6} MB")
+        self._require_open()
         disk.write(path, content, mode=_FOR_THE_INSTRUCTOR)
+        self._require_open()  # closing collects the inbox afterwards, so this file will be in it
         if disk.read_bytes(path) != content and not parcel.presence:
             raise InputError(f"the file in {self.inbox} did not read back whole")
+
+    def _require_open(self) -> None:
+        """The inbox's mode does not stop a student who shares the instructor's login."""
+        if not self.notice().open:
+            raise InputError("it has closed")
 
     def write_offer(self, lab: Lab) -> None:
         path = self.path / "scene.json"

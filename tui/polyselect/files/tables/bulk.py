@@ -12,9 +12,9 @@ import pyarrow as pa
 from pyarrow import csv
 
 from polyselect.core.numerics.arrays import Floats
-from polyselect.files.tables.cells import COMMENT_MARKS, tidy
+from polyselect.files.tables.cells import COMMENT_MARKS, TOTAL, tidy
 from polyselect.files.tables.fields import Field
-from polyselect.files.tables.rows import TOTAL, RowReader
+from polyselect.files.tables.rows import RowReader
 from polyselect.files.tables.text import TextSheet, single_spaced
 
 _SMALLEST = 1 << 13  # characters

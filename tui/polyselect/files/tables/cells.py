@@ -11,6 +11,12 @@ from polyselect.core.data.dates import looks_like_date
 Cell = str | float  # workbooks hold real numbers
 Row = tuple[int, list[Cell]]  # with its line number
 HEAD_ROWS = 1000  # the layout and the number format are judged on this many
+TOTAL = re.compile(
+    r"((grand |sub-?)?tota(ls?|le|al)|s[ou]mm?[ae]?|(ins)?gesamt|mean|average|avg|median|sd|st(d|andard)?\.? ?dev\w*"
+    r"|min(imum)?|max(imum)?|mittel(wert)?|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde?"
+    r"|合[計计]|平均[値值]?|итого|среднее)[.:]?",
+    re.IGNORECASE,
+)
 COMMENT_MARKS = ("#", "%", "!", "//", "```")
 STARTS_AS_NUMBER = re.compile(r"[-+<>~≤≥$€£(]?\s?[.,]?[0-9]")
 _MISSING = re.compile(r"|n/?a|n\.a\.|#n/a|<na>|-?nan|nat|null|none|missing|\.+|\?|\*+|:?[-–—_=]+:?|:", re.IGNORECASE)

@@ -19,6 +19,12 @@ _CALENDAR = re.compile(
 )
 
 
+_SERIAL = re.compile(
+    r"(.*[ _.])?(sample|run|trial|specimen|subject|case|point|reading|test|id|no|nr|n[°º]|num(ber|mer|éro)?|#)\.?",
+    re.IGNORECASE,
+)
+
+
 class Doubt(OptionNeeded):
     """Its second argument is the doubt alone."""
 
@@ -61,6 +67,8 @@ def _doubt(columns: list[Column], free: list[Column], x: Column, y: Column, gues
         return f"x would be {x.title}, " + (
             "which is constant" if len(set(x.sample)) == 1 else "which is not the first"
         )
+    if "x" in guessed and _SERIAL.fullmatch(x.name) and _counts(x):
+        return f"x would be {x.title}, which may only count the rows"
     if "y" in guessed and y.name.lower() != "y":
         skips_a_date = any(c.kind != "number" and c.position < y.position for c in others) and x.kind != "date"
         steps = np.diff(y.numbers)

@@ -34,6 +34,9 @@ def headings_of(
     header, first = _header_above(rows, start, numeric, name)
     if header is not None:
         line, names = rows[header][0], _names(rows[header][1])
+        above = next((cells for number, cells in filled if number == line - 1), [])
+        if len(above) == width and tidy(above[0]) == "#" and _are_units(rows[header][1], numeric):
+            line, names = line - 1, _names(above)  # no comment: the name of the row numbers
     else:  # in the comment just above, as numpy writes it
         line, cells = next((row for row in filled if row[0] == rows[first][0] - 1 and is_comment(row[1])), (0, [""]))
         names = _names([str(cells[0]).lstrip("#%!/ "), *cells[1:]])

@@ -11,6 +11,7 @@ from polyselect.core.checks import LARGEST, InputError, shown
 from polyselect.core.data.dates import is_time_alone, looks_like_date
 from polyselect.files.tables.cells import (
     STARTS_AS_NUMBER,
+    TOTAL,
     Cell,
     Row,
     is_comment,
@@ -91,7 +92,8 @@ def find_layout(head: list[Row], name: str, delimiter: str, lines: dict[int, str
         for at, title in enumerate(names + [""] * (width - len(names)))
     ]
     lead = next(column for column in columns if column.kind != "empty" or column.name)
-    distinct = len(set(lead.numbers)) == len(lead.sample) and all(value.is_integer() for value in lead.numbers)
+    labels = [cell for cell in lead.sample if not TOTAL.fullmatch(tidy(cell))]
+    distinct = len(set(lead.numbers)) == len(labels) and all(value.is_integer() for value in lead.numbers)
     if names and lead.kind == "number" and _INDEX_NAME.fullmatch(lead.name) and (distinct or not lead.name):
         columns[lead.position] = lead._replace(kind="index")
     return Layout(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 import shlex
 from collections.abc import Iterable
 
@@ -13,6 +12,7 @@ from polyselect.core.checks import InputError, shown
 from polyselect.core.numerics.arrays import Floats
 from polyselect.files.tables.cells import (
     STARTS_AS_NUMBER,
+    TOTAL,
     AmbiguousMark,
     Cell,
     Row,
@@ -24,10 +24,6 @@ from polyselect.files.tables.cells import (
 from polyselect.files.tables.fields import Field
 from polyselect.files.tables.layout import Layout
 from polyselect.files.tables.options import OptionNeeded
-
-TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum(me)?|gesamt|mean|average|avg|median|sd|std ?dev|min|max):?", re.IGNORECASE
-)
 
 
 class RowReader:

@@ -81,7 +81,9 @@ class Table:
             titles["x"] += f" (in {clock} from 1970-01-01)"
         elif labels.timed:
             if 0 < np.count_nonzero((steps := np.diff(values["x"])) < 0) == np.count_nonzero(steps < -DAY / 2):
-                raise InputError(f"{self.name}, {titles['x']}: the times pass midnight, so they need dates before them")
+                raise InputError(
+                    f"{self.name}, {titles['x']}: the times pass midnight, so put a column of dates before them"
+                )
             titles["x"] += f" (in seconds, with {tidy(first := chosen['x'].sample[0])} as {fields['x'].parse(first)})"
         roles = ", ".join(f"{role} = {title}" for role, title in titles.items())
         sigma, weights = values.get("sigma"), values.get("weights", options.weights)
