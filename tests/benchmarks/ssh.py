@@ -7,13 +7,16 @@ import statistics
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 from tests.benchmarks.measuring import ms, row
 from tests.terminal import APP, Terminal
 
 SIZE = 120, 40
+# No picture comes twice, since one that was drawn lately is remembered.
+DEGREES, LAMBDAS = "+ + + + + (r) - - - - - (r)", "] ] ] ] ] (r) [ [ [ [ [ (r)"
+WANDER = "right up " * 7 + "right down " * 10 + "right up " * 3
 STOCK_APP = Path(__file__).with_name("stock_app.py")
 
 
@@ -29,9 +32,14 @@ def started(command, setup="", size=SIZE):
 
 
 def per_key(command, keys, setup=""):
-    """Median seconds to the last byte, and median bytes."""
+    """Median seconds to the last byte, and median bytes. A key in brackets is not counted."""
+    replies = []
     with started(command, setup) as terminal:
-        replies = [terminal.press(key) for key in (keys.split() * 40)[:40]]
+        for key in cycle(keys.split()):
+            reply = terminal.press(key.strip("()"))
+            replies += [] if key.startswith("(") else [reply]
+            if len(replies) == 40:
+                break
     return statistics.median(seconds for _, seconds in replies), statistics.median(count for count, _ in replies)
 
 
@@ -123,10 +131,10 @@ def run(folder, python):
     small = {}
     for name, keys, setup, stock_keys in [
         ("Cursor", "right up left down", "", "right up left down"),
-        ("Degree", "+ + + - - -", "", "+ + + - - -"),
-        ("λ", "] ] ] [ [ [", "d 9 enter ] ] ] ] ] ]", "+ + + - - -"),
-        ("Fold", "right", "6", "+ + + - - -"),
-        ("Moving a point", "right up left down", "g", "r"),
+        ("Degree", DEGREES, "", DEGREES),
+        ("λ", LAMBDAS, "d 9 enter ] ] ] ] ] ]", DEGREES),
+        ("Fold", "right", "6", DEGREES),
+        ("Moving a point", WANDER, "g", "r"),
         ("New seed", "r", "", "r"),
     ]:
         small[name] = seconds, count = per_key(APP, keys, setup)
@@ -146,7 +154,7 @@ def run(folder, python):
         row(name, "{} bytes, {:.2f}% CPU".format(*idle(setup)))
     lags = held(["right", "left"] * 50), held(["+"] * 30 + ["-", "+"] * 35), held(["r"] * 100), held(["r"] * 100, "3")
     row("After a held key (cursor, degree, seed, seed in Scores)", ", ".join(map(ms, lags)))
-    for name, keys in (("Cursor", "right up left down"), ("Degree", "+ + + - - -")):
+    for name, keys in (("Cursor", "right up left down"), ("Degree", DEGREES)):
         seconds, _ = per_key(APP, keys, "tab tab 100000 enter")
         row(f"{name} key at n = 100,000", f"{ms(seconds)}: {seconds / small[name][0]:.2f}× that at n = 35")
     for size, answers in product(((80, 24), SIZE), (True, False)):

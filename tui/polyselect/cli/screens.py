@@ -31,7 +31,10 @@ def starting(piped: bool = False) -> Iterator[None]:
     gc.disable()  # importing makes many objects and no garbage
     yield
     gc.freeze()
+    gc.set_threshold(20_000)  # by default every new picture pays for a collection
     gc.enable()
+    # Once glibc has freed a block this large, it keeps smaller ones. Otherwise each picture faults in fresh pages.
+    bytes(2_000_000)
     # A key takes the interpreter lock from background work dozens of times, and by default waits 5 ms for each.
     sys.setswitchinterval(0.0005)
 

@@ -65,6 +65,10 @@ class SshDriver(LinuxDriver):
         self._wire.stop_pacing()
         super().stop_application_mode()
 
+    def send_message(self, message: Message) -> None:
+        """Without the task and the future that Textual makes for each key."""
+        self._loop.call_soon_threadsafe(self._app.post_message, message)
+
     def run_input_thread(self) -> None:
         decoder, last = InputDecoder(escape_delay(os.environ.get("ESCDELAY"))), 0.0
         while not self.exit_event.is_set():

@@ -14,7 +14,7 @@ from polyselect.lab.window import Window
 from polyselect.present.plot.grid import Grid, Ticks, log_ticks, on_rows, ticks, ticks_every, whole_ticks
 
 DENSE = 150  # with more dots than this, each is drawn small, and curves cover them
-Path = list[tuple[float, float]]
+
 _AXIS_LINE_FROM = 22  # rows
 
 
@@ -122,8 +122,8 @@ def through(label: str, role: str, stroke: str, values: Floats, at: Floats | Non
     return Curves(label, role, stroke, lambda x: [np.interp(x, knots, values, np.nan, np.nan)])
 
 
-def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Path]:
-    """The visible stretches of the curves, in cell coordinates.
+def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Floats]:
+    """The visible stretches of the curves, as rows of cell coordinates.
 
     Clipped, not clamped: a clamped curve would draw a false line along the edge, and plotext aborts the process
     when it is given a far-off or non-finite point.
@@ -134,9 +134,9 @@ def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Path]:
         all_rows = [np.clip(grid.row(y), -1e9, 1e9) for y in curves.values(grid.x(columns))]
     for rows in all_rows:
         if low <= rows.min() and rows.max() <= high:  # the usual case, and several times quicker
-            yield list(zip(columns.tolist(), rows.tolist(), strict=True))
+            yield np.column_stack([columns, rows])
             continue
-        path: Path = []
+        path: list[tuple[float, float]] = []
         for (x0, y0), (x1, y1) in pairwise(zip(columns.tolist(), rows.tolist(), strict=True)):
             if y0 == y0 and y1 == y1 and max(y0, y1) >= low and min(y0, y1) <= high:
                 start, end = min(max(y0, low), high), min(max(y1, low), high)
@@ -146,10 +146,10 @@ def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Path]:
                 if end == y1:
                     continue
             if path:
-                yield path
+                yield np.array(path)
                 path = []
         if path:
-            yield path
+            yield np.array(path)
 
 
 def counts(dots: Dots, grid: Grid, across: int = 1, down: int = 1) -> Ints:

@@ -10,7 +10,7 @@ import plotext
 
 from polyselect.core.numerics.arrays import Floats, Ints
 from polyselect.present.plot.cells import BLANK, BRAILLE, STROKES
-from polyselect.present.plot.chart import Curves, Path, paths
+from polyselect.present.plot.chart import Curves, paths
 from polyselect.present.plot.grid import Grid
 
 _DOT_PATTERNS = {"dashed": (5, 8), "dotted": (1, 2)}  # dots drawn, of every so many
@@ -19,16 +19,17 @@ _figure_lock = threading.Lock()  # plotext has one figure for the whole process
 
 
 def stroked(curves: Curves, grid: Grid, ascii_only: bool) -> Ints:
-    visible = tuple(map(tuple, paths(curves, grid, (1 if ascii_only else 2) * grid.columns - 1)))
+    visible = tuple(path.tobytes() for path in paths(curves, grid, (1 if ascii_only else 2) * grid.columns - 1))
     return _stroke(visible, curves.stroke, grid.columns, grid.rows, ascii_only)
 
 
 @lru_cache(maxsize=12)
-def _stroke(visible: tuple[Path, ...], stroke: str, columns: int, rows: int, ascii_only: bool) -> Ints:
+def _stroke(visible: tuple[bytes, ...], stroke: str, columns: int, rows: int, ascii_only: bool) -> Ints:
     if not visible:
         return np.full((rows, columns), BLANK)
     joined = stroke not in _DOT_PATTERNS or ascii_only
-    pieces = [_thinned(np.array(path)) if joined else _pattern(path, *_DOT_PATTERNS[stroke]) for path in visible]
+    whole = (np.frombuffer(path).reshape(-1, 2) for path in visible)
+    pieces = [_thinned(path) if joined else _pattern(path, *_DOT_PATTERNS[stroke]) for path in whole]
     x, y = np.concatenate(pieces).T
     with _figure_lock:
         figure = _figure(columns, rows)
@@ -55,9 +56,9 @@ def _thinned(path: Floats) -> Floats:
     return np.asarray(path[kept | (np.bincount(stretches, strays) > 0)[stretches]])
 
 
-def _pattern(path: Path, drawn: int, period: int) -> Floats:
+def _pattern(path: Floats, drawn: int, period: int) -> Floats:
     """Points at even steps along the path, with gaps."""
-    x, y = np.array(path).T
+    x, y = path.T
     along = np.append(0, np.cumsum(np.hypot(2 * np.diff(x), 4 * np.diff(y))))
     steps = np.arange(along[-1] + 0.5)
     steps = steps[steps % period < drawn]

@@ -120,7 +120,7 @@ def _drawn(layer: Layer, grid: Grid) -> list[str]:
     if isinstance(layer, Area):
         return [_path(layer, _outline(layer, grid))]
     curves = Curves("", "", "", lambda x: [layer.values(x)]) if isinstance(layer, Ribbon) else layer
-    return [_path(layer, "".join(_through(path) for path in paths(curves, grid, _SAMPLES)))]
+    return [_path(layer, "".join(_through(path.tolist()) for path in paths(curves, grid, _SAMPLES)))]
 
 
 def _through(places: Iterable[tuple[float, float]]) -> str:
