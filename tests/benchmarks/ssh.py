@@ -31,16 +31,22 @@ def started(command, setup="", size=SIZE):
         yield terminal
 
 
-def per_key(command, keys, setup=""):
-    """Median seconds to the last byte, and median bytes. A key in brackets is not counted."""
-    replies = []
-    with started(command, setup) as terminal:
-        for key in cycle(keys.split()):
-            reply = terminal.press(key.strip("()"))
-            replies += [] if key.startswith("(") else [reply]
-            if len(replies) == 40:
-                break
-    return statistics.median(seconds for _, seconds in replies), statistics.median(count for count, _ in replies)
+def per_key(*trials):
+    """For each (command, keys, setup), the median seconds to the last byte and the median bytes.
+
+    They take turns, so that drift in the machine hits all alike. A key in brackets is not counted.
+    """
+    with ExitStack() as stack:
+        runs = [
+            (stack.enter_context(started(command, setup)), cycle(keys.split()), []) for command, keys, setup in trials
+        ]
+        for _ in range(40):
+            for terminal, keys, replies in runs:
+                while (key := next(keys)).startswith("("):
+                    terminal.press(key.strip("()"))
+                terminal.settle(0.02, 0.001)  # the entry in the log
+                replies.append(terminal.press(key, 0.1)[::-1])
+    return [tuple(map(statistics.median, zip(*replies, strict=True))) for _, _, replies in runs]
 
 
 def start_and_memory(command):
@@ -128,7 +134,6 @@ def classroom(copies=100, seconds=20):
 def run(folder, python):
     stocks, floor = [[python, STOCK_APP, kind] for kind in ("plotext", "plot")], [python, STOCK_APP, "floor"]
     row("Key", "polyselect", "Best stock build", "Latency", "Bytes", heading=True)
-    small = {}
     for name, keys, setup, stock_keys in [
         ("Cursor", "right up left down", "", "right up left down"),
         ("Degree", DEGREES, "", DEGREES),
@@ -137,8 +142,8 @@ def run(folder, python):
         ("Moving a point", WANDER, "g", "r"),
         ("New seed", "r", "", "r"),
     ]:
-        small[name] = seconds, count = per_key(APP, keys, setup)
-        best_seconds, best_count = map(min, zip(*(per_key(stock, stock_keys) for stock in stocks), strict=True))
+        (seconds, count), *theirs = per_key((APP, keys, setup), *((stock, stock_keys, "") for stock in stocks))
+        best_seconds, best_count = map(min, zip(*theirs, strict=True))
         figures = f"{ms(seconds)}, {count:,.0f} B", f"{ms(best_seconds)}, {best_count:,.0f} B"
         row(name, *figures, f"{best_seconds / seconds:.1f}× lower", f"{best_count / count:.1f}× fewer")
 
@@ -155,8 +160,8 @@ def run(folder, python):
     lags = held(["right", "left"] * 50), held(["+"] * 30 + ["-", "+"] * 35), held(["r"] * 100), held(["r"] * 100, "3")
     row("After a held key (cursor, degree, seed, seed in Scores)", ", ".join(map(ms, lags)))
     for name, keys in (("Cursor", "right up left down"), ("Degree", DEGREES)):
-        seconds, _ = per_key(APP, keys, "tab tab 100000 enter")
-        row(f"{name} key at n = 100,000", f"{ms(seconds)}: {seconds / small[name][0]:.2f}× that at n = 35")
+        (seconds, _), (small, _) = per_key((APP, keys, "tab tab 100000 enter"), (APP, keys, ""))
+        row(f"{name} key at n = 100,000", f"{ms(seconds)}: {seconds / small:.2f}× that at n = 35")
     for size, answers in product(((80, 24), SIZE), (True, False)):
         lags = (f"{held_on_a_slow_link(key, size, answers):.2f} s" for key in ("r", "+-"))
         terminal = "" if answers else ", in a terminal that never answers"

@@ -16,9 +16,11 @@ table = pd.DataFrame({{"x": x, "y": 1 + x / 10 + generator.standard_normal(n)}})
 minutes = pd.date_range("2020-01-01", periods=n, freq="min")
 {}.to_csv("table.txt", index=False, {})
 """
-PANDAS = """
+READ = """
 import numpy as np, pandas as pd
 table = pd.read_csv("table.txt", usecols=["x", "y"], {}).dropna()
+"""
+SELECT = """
 x, y = table.x.to_numpy().astype(float), table.y.to_numpy()
 basis = np.polynomial.chebyshev.chebvander(2 * (x - x.min()) / np.ptp(x) - 1, 20)
 rss = np.cumsum(np.linalg.qr(np.column_stack([basis, y]), mode="r")[:0:-1, -1] ** 2)[::-1]
@@ -39,11 +41,11 @@ FILES = {
 
 def run(folder):
     os.chdir(folder)
-    row("File", "`select --criterion bic`", "pandas and one QR", "Time", "Memory", heading=True)
+    row("File", "`select --criterion bic`", "`pandas.read_csv` alone", "That and one QR", heading=True)
     for name, (table, writing, reading) in FILES.items():
         measured([sys.executable, "-c", MAKE.format(table, writing)])
-        commands = [*APP, "select", "table.txt", "--criterion", "bic"], [sys.executable, "-c", PANDAS.format(reading)]
+        scripts = ([sys.executable, "-c", READ.format(reading) + rest] for rest in ("", SELECT))
+        commands = [*APP, "select", "table.txt", "--criterion", "bic"], *scripts
         rounds = [[measured(command)[:2] for command in commands] for _ in range(3)]
-        ours, theirs = ([*map(statistics.median, zip(*runs, strict=True))] for runs in zip(*rounds, strict=True))
-        cells = (f"{ms(seconds)}, {memory:.0f} MB" for seconds, memory in (ours, theirs))
-        row(name, *cells, f"{theirs[0] / ours[0]:.1f}× faster", f"{theirs[1] / ours[1]:.1f}× less")
+        medians = (map(statistics.median, zip(*runs, strict=True)) for runs in zip(*rounds, strict=True))
+        row(name, *(f"{ms(seconds)}, {memory:.0f} MB" for seconds, memory in medians))
