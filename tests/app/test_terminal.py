@@ -137,7 +137,7 @@ def test_only_ascii_is_sent(words, env):
         terminal.wait_for("# points  :: truth")
         for keys, text in [
             ("3", "behind the best"),
-            ("5", "10,000 runs"),
+            ("5", "10,000 experiments"),
             ("S é数 enter", "Saved as e??"),
             ("?", "The keys that the lab needs"),
         ]:
@@ -148,7 +148,7 @@ def test_only_ascii_is_sent(words, env):
 @pytest.mark.parametrize(("env", "allowed"), [({"TERM": "xterm"}, 16), ({"NO_COLOR": "1"}, 0)])
 def test_fewer_colours(env, allowed):
     with Terminal(env=env) as terminal:
-        terminal.wait_for("q Quit").send("5").wait_for("10,000 runs").send("o").wait_for("New sketch")
+        terminal.wait_for("q Quit").send("5").wait_for("10,000 experiments").send("o").wait_for("New sketch")
         cells = [cell for line in terminal.screen.buffer.values() for cell in line.values()]
         colours = {cell.fg for cell in cells} | {cell.bg for cell in cells}
         assert b"8;5;" not in terminal.output

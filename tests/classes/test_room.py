@@ -164,3 +164,13 @@ def test_nothing_is_taken_after_closing_even_from_the_instructors_login(cli):
     with pytest.raises(InputError, match="closed"):
         own.send("a", Parcel("Student A", (homework("Student A"),)))
     assert opened(cli).post().received == []
+
+
+def test_handing_in_the_same_answers_again_keeps_the_first_time(cli):
+    own, sheet = opened(cli, "--lesson", 6), homework("Student A")
+    own.send("a", Parcel("Student A", (sheet,)))
+    (first,) = own.post().received
+    own.send("a", Parcel("Student A", (sheet.noting(1, hinted=True),)))
+    assert own.post().received == [first]
+    own.send("a", Parcel("Student A", (changed := sheet.answering(0, "3", "", True),)))
+    assert own.post().received[0].parcel.sheets == (changed,)

@@ -1,6 +1,7 @@
 import datetime
 import random
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import openpyxl
 import pytest
 
 import polyselect as ps
+from polyselect.files.tables.summaries import data_rows
 
 X, Y = [1, 2.5, 3], [-4.25, 1200.5, 6]
 
@@ -249,8 +251,34 @@ def test_row_numbers_and_a_summary_row_are_no_data(counter, summary):
     assert (data.x.tolist(), data.y.tolist(), data.labels.x) == ([1.5, 2, 3, 3.5], [3, 4, 6, 7], "Konz.")
 
 
-@pytest.mark.parametrize("counter", ["Run", "Sample", "Trial no.", "sample_id"])
+@pytest.mark.parametrize("counter", ["Run", "Sample", "Trial no.", "SampleID", "Muestra"])
 def test_a_run_number_is_x_only_if_nothing_else_could_be(counter):
-    with pytest.raises(ps.InputError, match=r"only count the rows.*--x 2 --y 3"):
+    with pytest.raises(ps.InputError, match=r"only number the rows.*--x 2 --y 3"):
         load(f"{counter},load,length\n1,5,3\n2,7,4\n3,12,6.5\n4,13,7\n")
     assert load(f"{counter},score\n1,5\n2,7\n3,12\n4,13\n").x.tolist() == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_summary_rows_are_known_by_their_numbers(seed):
+    generator = np.random.RandomState(seed)
+    x = generator.permutation(np.arange(1.0, generator.randint(6, 30)))
+    table = np.column_stack([x, 0.3 * x + generator.normal(0, 0.05, len(x))]).round(3)
+    summaries = [table.mean(axis=0), table.std(axis=0, ddof=1), table.max(axis=0)]
+    data, below = ("".join(f"{a:.3f},{b:.3f}\n" for a, b in rows) for rows in (table, summaries))
+    centre = below.splitlines()[0]
+    for text in (data, data + "\n" + below, below + data):
+        assert load(f"conc,abs\n{text}").y.tolist() == table[:, 1].tolist()
+    assert load(f"conc,abs\n{data}{centre}").n == len(x) + 1  # a check at mid-range is a sample
+
+
+@pytest.mark.parametrize("step", [1, 0.25, 50, -1])
+def test_no_sample_of_an_exact_calibration_passes_for_a_summary(step):
+    for first, n in product(range(6), range(5, 40)):
+        x = abs(step) * np.arange(first, first + n, dtype=float)[:: int(np.sign(step))]
+        assert data_rows(x, 2 * x) == slice(0, n)
+
+
+def test_a_header_above_series_that_start_late():
+    rows = (f"{i / 2},{i * i if i >= 150 else ''},{-i if i >= 150 else ''},{i % 7}\n" for i in range(600))
+    data = load("t,a,b,c\n" + "".join(rows), x="t", y="a")
+    assert (data.n, data.x[0], data.y[0]) == (450, 75, 22_500)

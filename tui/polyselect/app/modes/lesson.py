@@ -103,6 +103,8 @@ class LessonWalk(Guide):
             onward = "hands in" if self.lesson.asks and step is self.lesson.steps[-1] else "goes on"
             tick = "✓ done: " if step.has_task or step.question else ""
             status, text = with_keys(f"{tick}`enter` {onward}", "better"), step.done or text
+            if onward == "hands in" and self.desk.sheet.handed_in and not self.desk.sheet.changed_since_handed_in:
+                status = with_keys("✓ handed in: `q` leaves", "better")
         elif step.strayed(lab):
             status = with_keys("the scene changed: `<` resets", "warning")
         elif self._may_answer and step.commits:

@@ -59,6 +59,15 @@ def folder_named(name: str) -> Path:
     return disk.as_path(os.environ.get("POLYSELECT_CLASSES") or "/var/tmp") / f"polyselect-{name.casefold()}"
 
 
+def _holds(path: Path, parcel: Parcel) -> bool:
+    try:
+        earlier = PARCEL.decode(disk.read_bytes(path, MAX_BYTES), path)
+    except InputError:
+        return False
+    before, now = ([step.attempts for sheet in one.sheets for step in sheet.records] for one in (earlier, parcel))
+    return before == now
+
+
 class ClassFolder:
     def __init__(self, path: Path) -> None:
         self.path, self.inbox, self.notice_path = path, path / "inbox", path / "class.json"
@@ -98,6 +107,8 @@ class ClassFolder:
         if len(content) > MAX_BYTES:
             raise InputError(f"the answers are over the limit of {MAX_BYTES // 10**6} MB")
         self._require_open()
+        if not parcel.presence and _holds(path, parcel):
+            return  # with its time, which may be before a deadline
         disk.write(path, content, mode=_FOR_THE_INSTRUCTOR)
         self._require_open()  # closing collects the inbox afterwards, so this file will be in it
         if disk.read_bytes(path) != content and not parcel.presence:

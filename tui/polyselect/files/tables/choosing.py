@@ -20,9 +20,12 @@ _CALENDAR = re.compile(
 
 
 _SERIAL = re.compile(
-    r"(.*[ _.])?(sample|run|trial|specimen|subject|case|point|reading|test|id|no|nr|n[°º]|num(ber|mer|éro)?|#)\.?",
+    r"(.*[ _.])?(sample|run|trial|specimen|subject|case|tube|vial|well|order"
+    r"|id|no|nr|n[°º]|num(ber|mer|éro)?|#)(id)?\.?",
     re.IGNORECASE,
 )
+_MEASURED = re.compile(r"|[xtn]|.*[(\[].*", re.IGNORECASE)  # a name with a unit is one too
+_UNCERTAINTY = re.compile(r"(.*[ _.])?(sd|se|sem|std|err(or)?|dy|w|weights?)", re.IGNORECASE)
 
 
 class Doubt(OptionNeeded):
@@ -48,7 +51,7 @@ def choose(columns: list[Column], options: Options, name: str) -> dict[str, Colu
     if chosen["x"] is chosen["y"]:
         raise InputError(f"x and y are both {chosen['x'].title}")
     if doubt := _doubt(columns, free, chosen["x"], chosen["y"], {"x", "y"} - asked.keys()):
-        lively = [c for c in free if not _counts(c) and len(set(c.sample)) > 1]
+        lively = [c for c in free if not (_counts(c) or _SERIAL.fullmatch(c.name)) and len(set(c.sample)) > 1]
         x = chosen["x"] if "x" in asked else (lively if len(lively) > 1 else free)[0]
         y = chosen["y"] if "y" in asked else next((c for c in lively if c is not x and c.kind == "number"), chosen["y"])
         choice = f"--x {x.position + 1} --y {y.position + 1}"
@@ -67,8 +70,8 @@ def _doubt(columns: list[Column], free: list[Column], x: Column, y: Column, gues
         return f"x would be {x.title}, " + (
             "which is constant" if len(set(x.sample)) == 1 else "which is not the first"
         )
-    if "x" in guessed and _SERIAL.fullmatch(x.name) and _counts(x):
-        return f"x would be {x.title}, which may only count the rows"
+    if "x" in guessed and _names_the_rows(x, others):
+        return f"x would be {x.title}, which may only number the rows"
     if "y" in guessed and y.name.lower() != "y":
         skips_a_date = any(c.kind != "number" and c.position < y.position for c in others) and x.kind != "date"
         steps = np.diff(y.numbers)
@@ -85,6 +88,22 @@ def _doubt(columns: list[Column], free: list[Column], x: Column, y: Column, gues
         return "it has many columns, and no names for them"
     sparse = [one.title for role, one in (("x", x), ("y", y)) if role in guessed and 2 * len(one.sample) < longest]
     return f"{sparse[0]} is mostly empty" if sparse and x.kind == "number" else ""
+
+
+def _names_the_rows(x: Column, others: list[Column]) -> bool:
+    """Whole numbers that all differ: under a name that says so, or else with no gap and no better name."""
+    values = x.numbers
+    if x.kind != "number" or len(set(values)) < max(4, len(values)) or not all(map(float.is_integer, values)):
+        return False
+    if _SERIAL.fullmatch(x.name):
+        return True
+    if (
+        _MEASURED.fullmatch(x.name)
+        or _CALENDAR.fullmatch(x.name)
+        or all(_UNCERTAINTY.fullmatch(c.name) for c in others)
+    ):
+        return False
+    return 0 < min(values) < 1700 and max(values) - min(values) == len(values) - 1
 
 
 def _counts(column: Column) -> bool:

@@ -1,4 +1,4 @@
-"""Numbers that are no measurements: those such as -99.99, which stand for a missing value, and totals."""
+"""Numbers such as -99.99, which stand for a missing value."""
 
 from __future__ import annotations
 
@@ -31,9 +31,3 @@ def fill_values(values: Floats, place: str) -> list[float]:
                 f"{place}: {value:.10g} may stand for no value: use --missing={value:.10g} or --missing=none"
             )
     return fills
-
-
-def ends_in_totals(*columns: Floats) -> bool:
-    """Whether the last of several rows is the sum of the others, in each column."""
-    sums = [(column[-1], np.nansum(column[:-1])) for column in columns if len(column) > 4]
-    return bool(sums) and all(last and abs(last - total) <= 1e-9 * abs(last) for last, total in sums)

@@ -147,7 +147,8 @@ def _block_start(rows: list[Row], width: int, numeric: list[int]) -> int:
     runs: list[tuple[int, int, list[Cell] | None]] = []
     for is_alike, indices in groupby(range(len(rows)), alike):
         run = list(islice(indices, _JUDGED)) if is_alike else []
-        if solid := [index for index in run if kinds_in(rows[index][1], numeric)[0] > max(1, len(numeric) // 2)]:
+        full = [index for index in run if kinds_in(rows[index][1], numeric)[0] > max(1, len(numeric) // 2)]
+        if solid := full or (run if len(run) == _JUDGED else []):  # most series may start later than the first
             runs.append(
                 (
                     solid[0],

@@ -18,10 +18,11 @@ from polyselect.files import disk
 from polyselect.files.tables.cells import HEAD_ROWS, number, tidy
 from polyselect.files.tables.choosing import choose
 from polyselect.files.tables.fields import Field, field_of
-from polyselect.files.tables.fills import ends_in_totals, fill_values
+from polyselect.files.tables.fills import fill_values
 from polyselect.files.tables.layout import Column, find_layout
 from polyselect.files.tables.options import OptionNeeded, Options
 from polyselect.files.tables.rows import RowReader
+from polyselect.files.tables.summaries import data_rows
 from polyselect.files.tables.text import TextSheet
 
 if TYPE_CHECKING:
@@ -63,9 +64,10 @@ class Table:
         reader = RowReader(self.name, self.layout, delimiter, list(fields.values()), missing)
         values = dict(zip(fields, np.concatenate([reader.read([]), *self._body(reader)]).T.copy(), strict=True))
         remarks = [remark for role in fields for remark in self._clean(values[role], fields[role], missing)]
-        if ends_in_totals(values["x"], values["y"]):
-            values = {role: column[:-1] for role, column in values.items()}
-            remarks.append("Passed over the last row, which is the sum of the others.")
+        kept = data_rows(values["x"], values["y"])
+        if summaries := len(values["x"]) - (kept.stop - kept.start):
+            values = {role: column[kept] for role, column in values.items()}
+            remarks.append(f"Passed over {counted(summaries, 'row')} with a total or statistic of the others.")
         if np.isnan(sum(values.values())).all():
             wanted = ", ".join(column.title for column in chosen.values())
             raise OptionNeeded(reader.footer[0] if reader.footer else f"{self.name} has no row with all of {wanted}")

@@ -115,6 +115,8 @@ def written_answers_page(gathered: Gathered) -> str:
             parts += [_quoted(seat, mark, step.question.kind == TEXT) for seat, mark in marks if mark.final]
             if silent := [seat.student.name for seat, mark in marks if not mark.final]:
                 parts.append(f'<p class="dim">No answer: {_text("; ".join(silent))}</p>')
+        else:
+            parts.append('<p class="dim">Marked already: its answers are in the table of grades.</p>')
         sections.append("\n".join(["<section>", *parts, "</section>\n"]))
     return html.page("Written answers", "The questions are numbered as in the table of grades.", sections)
 

@@ -118,7 +118,7 @@ def _picture(lab: Lab, study: Study, room: Room) -> Picture:
                 said(study_tables.detection_text(study, cells[0].noise, cells[0].n, "Right or too high in 80%"), "dim")
             )
     unfinished = study.progress < 1
-    status = f"{study.progress:.0%} done" if unfinished else f"{min(cell.repeats for cell in cells):,} runs"
+    status = f"{study.progress:.0%} done" if unfinished else f"{min(cell.repeats for cell in cells):,} experiments"
     figure = "Test error over the best degree's" if plan.scored else "How often the true degree is found"
     title = [(figure, "text"), (f"  across: {'top part' if lab.sweep else 'noise'}", "dim")]
     return Picture(title, rows, status, tuple(targets), unfinished)

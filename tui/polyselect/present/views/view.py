@@ -138,7 +138,7 @@ class View(ABC):
             Hint("a", "AIC"),
             Hint("b", "BIC"),
             Hint("r", "Reseed"),
-            Hint("tab", "Fields"),
+            Hint("tab", "Form"),
             Hint("n", "Note"),
         )
 
