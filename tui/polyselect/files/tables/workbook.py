@@ -32,7 +32,8 @@ class WorkbookSheet:
             if not titles:
                 raise InputError(f"{name} has no sheets")
             for title in visible or titles if options.sheet is None else [_find(titles, str(options.sheet))]:
-                self._load(book.get_sheet_by_name(title), hidden.get(title, Hidden([], [])))
+                own = hidden.get(title, Hidden([], [], []))
+                self._load(book.get_sheet_by_name(title, load_merged_cells=own.merged is None), own)
                 if sum(sum(map(is_value, cells)) > 1 for _, cells in self.head[:200]) > 1:
                     break
             self.title = f", sheet {shown(title)} of {len(titles)}" if len(titles) > 1 else ""
