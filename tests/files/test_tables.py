@@ -282,3 +282,9 @@ def test_a_header_above_series_that_start_late():
     rows = (f"{i / 2},{i * i if i >= 150 else ''},{-i if i >= 150 else ''},{i % 7}\n" for i in range(600))
     data = load("t,a,b,c\n" + "".join(rows), x="t", y="a")
     assert (data.n, data.x[0], data.y[0]) == (450, 75, 22_500)
+
+
+@pytest.mark.parametrize("n", [20, 20_000])
+def test_a_summary_under_row_numbers_is_no_data_at_any_length(n):
+    rows = "".join(f"{i + 1},{i * 7 % 101 / 8},{i * 5 % 103 / 4}\n" for i in range(n))
+    assert load(f"No,conc,abs\n{rows}Mean,6.2,12.7\n").n == n

@@ -19,30 +19,31 @@ from polyselect.files.tables.text import TextSheet, single_spaced
 
 _SMALLEST = 1 << 13  # characters
 _TEXT = pa.dictionary(pa.int32(), pa.string())  # each distinct cell is then read once
+_LEADS = {"text": _TEXT, "index": pa.float64()}  # a word among row numbers then fails the stretch
 _DAYS = {"mdy": ("%m/%d/%Y", "%m-%d-%Y"), "dmy": ("%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"), "ymd": ("%Y/%m/%d",)}
 
 
-def read_in_bulk(sheet: TextSheet, reader: RowReader, line: int, chunk: str, labelled: bool) -> Iterator[Floats]:
-    """If `labelled`, the first column holds text, among which there may be totals."""
+def read_in_bulk(sheet: TextSheet, reader: RowReader, line: int, chunk: str, lead: str) -> Iterator[Floats]:
+    """`lead` is the kind of the first column, if it may name totals."""
     text = single_spaced(chunk) if sheet.delimiter == " " else chunk
     has_comments = any(mark[0] in text and f"\n{mark}" in f"\n{text}" for mark in COMMENT_MARKS)
     width = len(next(cells for _, cells in sheet.head[::-1] if cells))  # some programs end each line with a delimiter
     for typed in () if reader.footer or has_comments else (True, False):
         with suppress(ValueError):  # pyarrow's errors among them
-            yield _parsed(text.encode(errors="replace"), reader, typed, labelled, width)
+            yield _parsed(text.encode(errors="replace"), reader, typed, lead, width)
             return
     cut = chunk.find("\n", len(chunk) // 2) + 1
     if _SMALLEST < cut < len(chunk) and not chunk.count('"', 0, cut) % 2:
-        yield from read_in_bulk(sheet, reader, line, chunk[:cut], labelled)
-        yield from read_in_bulk(sheet, reader, line + chunk.count("\n", 0, cut), chunk[cut:], labelled)
+        yield from read_in_bulk(sheet, reader, line, chunk[:cut], lead)
+        yield from read_in_bulk(sheet, reader, line + chunk.count("\n", 0, cut), chunk[cut:], lead)
     else:
         yield reader.read(sheet.rows(chunk, line))
 
 
-def _parsed(raw: bytes, reader: RowReader, typed: bool, labelled: bool, width: int) -> Floats:
+def _parsed(raw: bytes, reader: RowReader, typed: bool, lead: str, width: int) -> Floats:
     marks, types = (
         {field.decimal for field in reader.fields if field.column.kind == "number"},
-        {"0": _TEXT} if labelled else {},
+        {"0": _LEADS[lead]} if lead in _LEADS else {},
     )
     types |= {str(f.column.position): _type(f) if typed and len(marks) == 1 else _TEXT for f in reader.fields}
     types |= {str(reader.width): pa.float64()} if width > reader.width else {}
@@ -55,7 +56,11 @@ def _parsed(raw: bytes, reader: RowReader, typed: bool, labelled: bool, width: i
         raise ValueError
     table = csv.read_csv(pa.BufferReader(raw), reading, csv.ParseOptions(delimiter=reader.delimiter), options)
     spare = width > reader.width and table[str(reader.width)].null_count < len(table)
-    if not len(table) or spare or (labelled and any(map(TOTAL.fullmatch, table["0"].chunk(0).dictionary.to_pylist()))):
+    if (
+        not len(table)
+        or spare
+        or (lead == "text" and any(map(TOTAL.fullmatch, table["0"].chunk(0).dictionary.to_pylist())))
+    ):
         raise ValueError
     return np.column_stack(
         [_floats(table[str(field.column.position)].chunk(0), field, reader) for field in reader.fields]

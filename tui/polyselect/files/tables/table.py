@@ -108,9 +108,8 @@ class Table:
             else:
                 from polyselect.files.tables.bulk import read_in_bulk
 
-                yield from read_in_bulk(
-                    sheet, reader, line, chunk, reader.has_totals and self.layout.columns[0].kind == "text"
-                )
+                lead = self.layout.columns[0].kind if reader.has_totals else ""
+                yield from read_in_bulk(sheet, reader, line, chunk, lead)
 
     def _clean(self, values: Floats, field: Field, missing: set[str]) -> list[str]:
         """Turn fill values into nan, and own up to that and to any thousands separator that could be a decimal mark."""
