@@ -87,13 +87,8 @@ class ClassLink:
 
     def _send(self) -> None:
         if not self.teaches:
-            self._scribe.soon(
-                self, partial(self._write, Parcel(self.membership.student, (*self.shared,), self.presence))
-            )
-
-    def _write(self, parcel: Parcel) -> None:
-        if self.folder.notice().open:
-            self.folder.send(self.membership.token, parcel)
+            parcel = Parcel(self.membership.student, (*self.shared,), self.presence)
+            self._scribe.soon(self, partial(self.folder.send, self.membership.token, parcel))
 
     def _sending_changed(self, problem: str | None) -> None:
         self.problem = problem

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from polyselect.app.log import Entry, Kind, Log
-from polyselect.present.text.spans import Line, indented, length, said, sized, without_truth, wrapped
+from polyselect.present.text.spans import Line, abreast, indented, length, said, without_truth, wrapped
 
 _GAP = 3  # between columns
 
@@ -30,9 +30,7 @@ def trace_rows(log: Log, width: int, most: int, secret: bool) -> list[Line]:
     down = len(numbered) if len(numbered) <= room and width > 100 else math.ceil(len(numbered) / across)
     lines = [line if number < told else [] for number, line in numbered]
     columns = [lines[start : start + down] for start in range(0, len(lines), down)]
-    rows = [
-        indented([span for line in row for span in sized(line, each)]) for row in zip_longest(*columns, fillvalue=[])
-    ]
+    rows = [indented(row) for row in abreast(columns, each)]
     if len(rows) > room:
         rows[room // 2 : len(rows) - (room - 1) // 2] = [indented(said("…", "dim"))]
     return rows + [row if told > len(steps) else [] for row in verdict]

@@ -59,9 +59,13 @@ def in_turn() -> Iterator[None]:
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     with explained(f"cannot read {path}"):
-        if path.stat().st_size > limit:
-            raise InputError(f"{path} is over the limit of {limit // 10**6:,} MB")
+        check_size(path.stat().st_size, limit, path)
         return path.read_bytes()
+
+
+def check_size(size: int, limit: int, name: object) -> None:
+    if size > limit:
+        raise InputError(f"{name} is over the limit of {limit // 10**6:,} MB")
 
 
 def encoding_of(raw: bytes) -> str:

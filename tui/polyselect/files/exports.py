@@ -58,6 +58,11 @@ def fit_as_csv(fit: Fit) -> Iterator[bytes]:
     return as_csv(fit.data, ("fitted", fit.data.own("y", fit.fitted)), (residual, fit.residuals))
 
 
+def records_as_csv(records: Sequence[dict[str, object]]) -> bytes:
+    """They have the same keys, which become the headings."""
+    return csv_file([list(records[0]), *(list(record.values()) for record in records)])
+
+
 def csv_file(rows: Iterable[Sequence[object]]) -> bytes:
     """Excel needs a mark at the start to read anything but ASCII as UTF-8."""
     text = io.StringIO()

@@ -26,7 +26,7 @@ def file_opener(path: Path, limit: int = disk.MAX_BYTES) -> disk.Opener:
             yield stream
 
     with opener() as stream:
-        _check_size(path.stat().st_size, limit, path)
+        disk.check_size(path.stat().st_size, limit, path)
         is_plain = path.is_file() and not stream.peek(2).startswith(_GZIP)  # type: ignore[attr-defined]
         return opener if is_plain else opener_of(stream, path, limit)
 
@@ -40,7 +40,7 @@ def opener_of(stream: Any, name: object, limit: int = disk.MAX_BYTES) -> disk.Op
         kept = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the opener
         try:
             while part := stream.read(_PART):
-                _check_size(kept.tell() + len(part), limit, name)
+                disk.check_size(kept.tell() + len(part), limit, name)
                 kept.write(part)
         except (EOFError, zlib.error):
             raise InputError(f"{name} is damaged: it cannot be unpacked") from None
@@ -53,8 +53,3 @@ def opener_of(stream: Any, name: object, limit: int = disk.MAX_BYTES) -> disk.Op
 
     weakref.finalize(opener, kept.close)
     return opener
-
-
-def _check_size(size: int, limit: int, name: object) -> None:
-    if size > limit:
-        raise InputError(f"{name} is over the limit of {limit // 10**6:,} MB")

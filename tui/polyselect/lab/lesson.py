@@ -11,7 +11,7 @@ import numpy as np
 
 from polyselect.core.simulation.odds import odds
 from polyselect.lab.people import digest, identity
-from polyselect.lab.puzzles import random_shape
+from polyselect.lab.puzzles import shape_among
 from polyselect.lab.questions import DEGREE, Question
 from polyselect.lab.state import Lab
 
@@ -99,7 +99,7 @@ class LessonStep(NamedTuple):
             scene = scene.with_recipe(seed=seed)
         if degrees:
             shapes = np.random.RandomState([seed, degrees[0], degrees[-1]])
-            scene = scene.with_recipe(truth=random_shape(shapes, degrees[shapes.randint(len(degrees))]))
+            scene = scene.with_recipe(truth=shape_among(shapes, degrees))
         return replace(scene, saved=True)
 
     @property

@@ -26,6 +26,10 @@ def random_shape(stream: np.random.RandomState, degree: int) -> Sketch:
     return Sketch(zip(x, np.round(y, 6), strict=True))
 
 
+def shape_among(stream: np.random.RandomState, degrees: range) -> Sketch:
+    return random_shape(stream, degrees[stream.randint(len(degrees))])
+
+
 def random_recipe(stream: np.random.RandomState) -> Recipe:
     """A round of the guessing game: from easy to doubtful."""
     truth = random_shape(stream, stream.randint(1, 6))
@@ -54,8 +58,7 @@ class Dealer(NamedTuple):
         return self._key("ticket").hex()[:16]
 
     def truth(self, degrees: range) -> Sketch:
-        shapes = self._stream("shape")
-        return random_shape(shapes, degrees[shapes.randint(len(degrees))])
+        return shape_among(self._stream("shape"), degrees)
 
     def data(self, truth: Sketch, noise: float, n: int) -> Data:
         """Samples that carry no trace of the truth."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from polyselect.core.simulation.studies import Study
-from polyselect.files.exports import csv_file
+from polyselect.files.exports import records_as_csv
 from polyselect.present.json_fields import as_json, cell_fields, study_fields
 
 
@@ -16,4 +16,4 @@ def study_file(study: Study, ending: str) -> str | bytes:
         del row["answers"], row["error_ratio"]
         median, p95, *_ = cell.error_ratio or (None, None)
         rows.append(row | {"error_ratio_median": median, "error_ratio_p95": p95})
-    return csv_file([list(rows[0]), *(list(row.values()) for row in rows)])
+    return records_as_csv(rows)

@@ -41,7 +41,7 @@ async def follow_the_verdict(session: Session) -> None:
     found = {finding.kind: finding for finding in await session.tasks.compute("Selecting", lambda: lab.select().found)}
     if finding := found.get(Kind.LOGARITHM):
         await _apply(session, f"now fitting {LOGARITHMS[finding.facts['axes']]}", log=finding.facts["axes"])
-    elif found.keys() & {Kind.UNSUITED}:
+    elif Kind.UNSUITED in found:
         await _ask_range(session)
     elif (finding := found.get(Kind.OUTLIERS)) and finding.rows:
         rows = ",".join(str(row) for row in sorted(map(lab.data().number_of, finding.rows)))

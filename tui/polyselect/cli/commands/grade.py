@@ -15,7 +15,7 @@ from polyselect.files.classes.folder import ClassFolder
 from polyselect.files.classes.gathering import Course, Gathered
 from polyselect.files.classes.parcels import read_loose
 from polyselect.files.classes.running import OwnClass
-from polyselect.files.exports import csv_file
+from polyselect.files.exports import records_as_csv
 from polyselect.files.lesson_files import read_lesson
 from polyselect.present.classroom.grades import grade_rows, written_answers_page
 from polyselect.present.views.registry import VIEWS
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
         tell(f"Not marked, for want of its --key or --lesson: {title[:80]!r}")
     table = target(arguments.output, arguments.force, ".csv")
     page = target(str(table.with_suffix(".html")), arguments.force, ".html")
-    disk.write(table, csv_file([list(rows[0]), *(list(row.values()) for row in rows)]), mode=disk.PRIVATE)
+    disk.write(table, records_as_csv(rows), mode=disk.PRIVATE)
     disk.write(page, written_answers_page(gathered), mode=disk.PRIVATE)
     if remarked := sum(bool(row["notes"]) for row in rows):
         tell(f"Read the notes column for {counted(remarked, 'student')}.")

@@ -101,17 +101,22 @@ class ClassFolder:
         return from_json(disk.read_bytes(path), path) if os.path.exists(path) else None
 
     def send(self, token: str, parcel: Parcel) -> None:
-        """Work in progress has one file, and each lesson that is handed in another. It is read back, to be sure."""
+        """Work in progress has one file, and each lesson that is handed in another, which is read back."""
         about = "" if parcel.presence else digest(*(sheet.lesson + sheet.ticket for sheet in parcel.sheets))
         path, content = self.inbox / f"{digest(token, about)}.json", PARCEL.encode(parcel)
+        if parcel.presence and not self.notice().open:
+            return
         if len(content) > MAX_BYTES:
             raise InputError(f"the answers are over the limit of {MAX_BYTES // 10**6} MB")
+        if parcel.presence:
+            disk.write(path, content, mode=_FOR_THE_INSTRUCTOR)
+            return
         self._require_open()
-        if not parcel.presence and _holds(path, parcel):
+        if _holds(path, parcel):
             return  # with its time, which may be before a deadline
         disk.write(path, content, mode=_FOR_THE_INSTRUCTOR)
         self._require_open()  # closing collects the inbox afterwards, so this file will be in it
-        if disk.read_bytes(path) != content and not parcel.presence:
+        if disk.read_bytes(path) != content:
             raise InputError(f"the file in {self.inbox} did not read back whole")
 
     def _require_open(self) -> None:

@@ -45,13 +45,14 @@ def pooled(paper: Paper, seats: Sequence[Seat], index: int) -> Pool:
     scripts = [script for seat in seats for script in paper.scripts(seat)[:1]]
     records = [(script.student, script.sheet.records[index]) for script in scripts]
     seeds = [paper.lesson.seed_of(student) for student, record in records if record.done or record.attempts]
+    scenes = [step.scene_for(seed) for seed in seeds]
     all_odds: list[Odds] = []
-    for seed in seeds:
-        for key, excess in _excesses(step.scene_for(seed)).items():
+    for scene in scenes:
+        for key, excess in _excesses(scene).items():
             chosen[key][excess] += 1
-    for seed in seeds or [0]:
+    for scene in scenes or [step.scene_for(0)]:
         if len(all_odds) < _SIMULATED_FOR or all_odds[0].method == "exact":
-            all_odds.append(_odds(step.scene_for(seed)))
+            all_odds.append(_odds(scene))
     expected: dict[str, dict[int, float]] = {key: defaultdict(float) for key in CLASSIC}
     for one in all_odds:
         for key, shares in one.answers.items():

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
-
 from polyselect.core.checks import counted
 from polyselect.core.selection.registry import CRITERIA
 from polyselect.lab.classroom.pooling import Pool
 from polyselect.present.text.numbers import percent
-from polyselect.present.text.spans import Line, said, sized
+from polyselect.present.text.spans import Line, abreast, said
 
 _REACH = 3  # degrees on each side of the true one; the last row holds all beyond
 
@@ -23,7 +21,7 @@ def experiment_lines(pool: Pool, width: int) -> list[Line]:
         [(f"{counted(pool.size, 'student')}, a seed each", "title"), (about, "dim")],
         [("█", "series0"), (" the class   ", "text"), ("░", "dim"), (f" the odds ({pool.method})", "text")],
         [],
-        *([span for line in row for span in sized(line, each)] for row in zip_longest(*columns, fillvalue=[])),
+        *abreast(columns, each),
     ]
 
 

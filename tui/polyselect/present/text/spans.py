@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from polyselect.core.checks import printable
@@ -74,6 +75,11 @@ def sized(line: Line, width: int, fill: Span = (" ", "text")) -> Line:
     text = as_rich(line)
     text.truncate(max(0, width), overflow="ellipsis" if width > 0 else "crop")
     return _from_rich(text)
+
+
+def abreast(blocks: Iterable[list[Line]], width: int) -> list[Line]:
+    """Blocks of lines side by side, each `width` cells wide."""
+    return [[span for line in row for span in sized(line, width)] for row in zip_longest(*blocks, fillvalue=[])]
 
 
 def spread(left: Line, right: Line, width: int, fill: Span = (" ", "text")) -> Line:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from itertools import product, zip_longest
+from itertools import product
 
 from polyselect.core.progress import checkpoint
 from polyselect.core.simulation.studies import Study
@@ -12,7 +12,7 @@ from polyselect.lab import cached, study_grid
 from polyselect.lab.state import Lab
 from polyselect.present.text import study_tables
 from polyselect.present.text.simulations import ratio_text
-from polyselect.present.text.spans import Line, indented, said, sized
+from polyselect.present.text.spans import Line, abreast, indented, said
 from polyselect.present.text.subjects import study_command
 from polyselect.present.views.view import (
     MEASURED_HINTS,
@@ -107,10 +107,8 @@ def _picture(lab: Lab, study: Study, room: Room) -> Picture:
             ratio = [said(ratio_text(cell.error_ratio, brief=True))] if plan.scored and cell.error_ratio else []
             spare = room.height - len(lines) - len(ratio) - 2
             lines += [[], *ratio, *study_tables.answer_bars(cell, each - 3, spare, lab.secret)]
-        columns.append(lines)
-    rows = [
-        [span for line in row for span in sized(indented(line), each)] for row in zip_longest(*columns, fillvalue=[])
-    ]
+        columns.append([indented(line) for line in lines])
+    rows = abreast(columns, each)
     if cells:
         rows[under : under + 1] = [[], indented(study_tables.answers_heading(cells[0], lab.sweep))]
         if lab.sweep:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from polyselect.lab.state import Lab
 from polyselect.present.plot.chart import Chart, Dots
 from polyselect.present.plot.raster import draw, legend
-from polyselect.present.text.spans import Line, indented, length, restyled, said, sentence, sized, wrapped
+from polyselect.present.text.spans import Line, abreast, indented, length, restyled, said, sentence, wrapped
 
 
 class Hint(NamedTuple):
@@ -166,7 +166,7 @@ def _side_by_side(lab: Lab, room: Room, parts: list[Part]) -> Picture:
     width = room.width // len(parts[:2])
     pictures = [part(lab, room._replace(width=width - 2, height=upper - 1)) for part in parts[:2]]
     columns = [[indented([*p.title, (f"  {p.status}", "dim")], 2), *p.lines, *[[]] * upper][:upper] for p in pictures]
-    lines = [[span for line in row for span in sized(line, width)] for row in zip(*columns, strict=True)]
+    lines = abreast(columns, width)
     targets: tuple[Target, ...] = ()
     for part in parts[2:]:
         below = part(lab, room._replace(height=room.height - upper - 2))
