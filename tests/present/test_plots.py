@@ -1,6 +1,7 @@
 import random
 
 import numpy as np
+import plotext
 import pytest
 
 from polyselect.lab.state import Lab
@@ -8,6 +9,7 @@ from polyselect.lab.window import Window
 from polyselect.present.plot.chart import Chart, Curves, Dots
 from polyselect.present.plot.grid import Grid, ticks
 from polyselect.present.plot.raster import draw
+from polyselect.present.plot.strokes import rasterised
 from polyselect.present.text.spans import length, line_of, plain, sized, wrapped
 from polyselect.present.views.fit import lab_chart
 
@@ -30,6 +32,25 @@ def test_plotext_draws_where_the_grid_says(size, ascii_only):
         grid = chart.placed(*size)[0]
         row = grid.cell(0, level)[1]
         assert drawn_cells(chart, *size, ascii_only) == {(column, row) for column in range(grid.columns)}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_strokes_are_those_of_plotexts_own_figure(seed):
+    generator = np.random.default_rng(seed)
+    columns, rows = generator.integers(5, 150), generator.integers(2, 50)
+    joined, symbol = seed % 3 > 0, "braille" if seed % 4 else "*"
+    sizes = generator.integers(1, 9, generator.integers(1, 4))
+    pieces = [generator.uniform(-0.49, (columns - 0.51, rows - 0.51), (size, 2)) for size in sizes]
+    columns, rows, figure = int(columns), int(rows), plotext.figure
+    plotext.terminal.limit(False, False)
+    figure.clear.data()
+    figure.plot_size(columns, rows)
+    figure.axes(False)
+    figure.ruler("x").ticks([]).lim(-0.5, columns - 0.5).alignment(lim="edge")
+    figure.ruler("y").ticks([]).lim(0.5 - rows, 0.5).alignment(lim="edge")
+    for x, y in (piece.T for piece in pieces):
+        figure.draw(figure.signal(x.tolist(), (-y).tolist(), marker=symbol).lines(joined))
+    assert rasterised(pieces, joined, symbol, columns, rows) == figure.build().string(colorless=True)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,19 +1,19 @@
 """Draw curves as braille or ASCII cells. This is the only module that imports plotext."""
 
-import threading
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import plotext
+from plotext._signal.signal import signal_class
 
 from polyselect.core.numerics.arrays import Floats, Ints
-from polyselect.present.plot.cells import BLANK, BRAILLE, STROKES
+from polyselect.present.plot.cells import BLANK, STROKES
 from polyselect.present.plot.chart import Curves, Outlines, corners, paths
 from polyselect.present.plot.grid import Grid
 
 _DOT_PATTERNS = {"dashed": (5, 8), "dotted": (1, 2)}  # dots drawn, of every so many
 _STRIDE, _UNSEEN = 8, 0.03  # points; rows
-_figure_lock = threading.Lock()  # plotext has one figure for the whole process
+_EDGE = 1e-4  # plotext's inset for limits that lie at the edges of the outer cells
 
 
 def stroked(curves: Curves, grid: Grid, ascii_only: bool) -> Ints:
@@ -36,18 +36,29 @@ def _stroke(visible: tuple[bytes, ...], stroke: str, columns: int, rows: int, as
         pieces: list[Floats] = list(whole)
     else:
         pieces = [_thinned(path) if joined else _pattern(path, *_DOT_PATTERNS[stroke]) for path in whole]
-    x, y = np.concatenate(pieces).T
-    with _figure_lock:
-        figure = _figure(columns, rows)
-        figure.clear.data()
-        signal = figure.signal(x.tolist(), (-y).tolist(), marker=STROKES[stroke][1] if ascii_only else "braille")
+    text = rasterised(pieces, joined, STROKES[stroke][1] if ascii_only else "braille", columns, rows)
+    return np.frombuffer(text.replace("\n", "").encode("utf-32-le"), "<i4").reshape(rows, columns)
+
+
+def rasterised(pieces: list[Floats], joined: bool, symbol: str, columns: int, rows: int) -> str:
+    """Return what a bare plotext figure shows for these pieces, whose coordinates are cells.
+
+    The figure's own steps are taken here, as it spends two thirds of its time on colours and axes that we do not use.
+    """
+    signal, marker = signal_class(sum(map(len, pieces))), _marker(symbol)
+    for piece in pieces:
+        first = signal.length()
+        for x, y in piece.tolist():
+            signal._append_point(x, y, marker)
         if joined:
-            signal.lines()
-            for start in np.cumsum([len(piece) for piece in pieces[:-1]]).tolist():
-                signal.line(start, False)
-        text = figure.draw(signal).build().string(colorless=True)
-    cells = np.frombuffer(text.replace("\n", "").encode("utf-32-le"), "<u4").reshape(rows, columns)
-    return np.where(cells == BRAILLE, BLANK, cells)
+            for index in range(first + 1, first + len(piece)):
+                signal._set_connected(index)
+    signal._rescale_x((-0.5, columns - 0.5), columns, _EDGE)._rescale_y((-0.5, rows - 0.5), rows, _EDGE)
+    points = signal._plot()._get_points().select_in_matrix(columns, rows)
+    return str(plotext.matrix(columns, rows)._insert_points(points).string(colorless=True))
+
+
+_marker = cache(plotext.marker)
 
 
 def _thinned(path: Floats) -> Floats:
@@ -69,15 +80,3 @@ def _pattern(path: Floats, drawn: int, period: int) -> Floats:
     steps = np.arange(along[-1] + 0.5)
     steps = steps[steps % period < drawn]
     return np.column_stack([np.interp(steps, along, x), np.interp(steps, along, y)])
-
-
-@lru_cache(maxsize=1)
-def _figure(columns: int, rows: int) -> plotext.figure:
-    """Set up plotext's figure as a bare canvas whose coordinates are cells."""
-    plotext.terminal.limit(False, False)
-    figure = plotext.figure
-    figure.plot_size(columns, rows)
-    figure.axes(False)
-    figure.ruler("x").ticks([]).lim(-0.5, columns - 0.5).alignment(lim="edge")
-    figure.ruler("y").ticks([]).lim(0.5 - rows, 0.5).alignment(lim="edge")
-    return figure
