@@ -15,7 +15,7 @@ import pyte
 import pytest
 
 from polyselect.app.terminal.decoder import InputDecoder, Kind
-from polyselect.app.terminal.differ import Differ
+from polyselect.app.terminal.differ import Differ, Lines
 from polyselect.app.terminal.pacing import Pacer
 from polyselect.files.store import autosave, notebook
 from tests.terminal import APP, Terminal
@@ -186,6 +186,22 @@ def test_the_differ_shows_what_textual_sent():
         pyte.Stream(direct).feed(frame)
         pyte.Stream(reduced).feed(differ.take())
         assert visible(reduced) == visible(direct)
+
+
+@pytest.mark.parametrize("ascii_only", [False, True])
+def test_whole_lines_are_drawn_as_their_escape_sequences_are(ascii_only):
+    generator, parsing, direct = random.Random(0), Differ(ascii_only), Differ(ascii_only)
+    styles = {"a": "1", "b": "7", "c": "38;5;75;48;5;234", "d": ""}
+    for differ in (parsing, direct):
+        differ.resize(30, 6)
+    for _ in range(200):
+        row, roles = generator.randrange(6), generator.choices("abcd", k=4)
+        line = [("".join(generator.choices("aab   ⠒λ─" * 4 + "漢\u0301", k=3)), role) for role in roles]
+        parsing.feed(f"\x1b[{row + 1};1H" + "".join(f"\x1b[{styles[role]}m{text}" for text, role in line) + "\x1b[H")
+        direct.feed_lines(Lines({row: line}, styles.get, (0, 0)))
+        output = direct.take()
+        assert output == parsing.take()
+        assert output.isascii() or not ascii_only
 
 
 @pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1"}, {"TERM": "xterm"}, {"LANG": "C", "LC_ALL": "C"}])

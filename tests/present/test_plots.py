@@ -9,7 +9,7 @@ from polyselect.lab.window import Window
 from polyselect.present.plot.chart import Chart, Curves, Dots
 from polyselect.present.plot.grid import Grid, ticks
 from polyselect.present.plot.raster import draw
-from polyselect.present.plot.strokes import rasterised
+from polyselect.present.plot.strokes import _thinned, rasterised
 from polyselect.present.text.spans import length, line_of, plain, sized, wrapped
 from polyselect.present.views.fit import lab_chart
 
@@ -32,6 +32,17 @@ def test_plotext_draws_where_the_grid_says(size, ascii_only):
         grid = chart.placed(*size)[0]
         row = grid.cell(0, level)[1]
         assert drawn_cells(chart, *size, ascii_only) == {(column, row) for column in range(grid.columns)}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_thinned_curve_stays_within_half_a_dot(seed):
+    generator, x = np.random.default_rng(seed), np.linspace(0, 114, 229)
+    smooth = np.polynomial.chebyshev.chebval(x / 57 - 1, generator.normal(0, 3, seed % 10 + 1))
+    kinked = np.interp(x, np.linspace(0, 114, 11), generator.normal(0, 0.2 * seed, 11))
+    for y in (smooth, kinked):
+        kept = _thinned(np.column_stack([x, y]))
+        assert len(kept) < 200
+        assert np.abs(np.interp(x, *kept.T) - y).max() < 1 / 8
 
 
 @pytest.mark.parametrize("seed", range(30))

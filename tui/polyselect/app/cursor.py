@@ -45,4 +45,5 @@ def place_line(lab: Lab, x: float, y: float) -> Line:
         texts[axis] = short(math.exp(min(value, 700)), 4) if axis in lab.request.log else resolved(value, span)
     if lab.samples and (lab.samples.labels.clock or lab.samples.labels.timed) and "x" not in lab.request.log:
         texts["x"] = x_text(x, lab.samples)
-    return [("x ", "dim"), (texts["x"], "text"), ("  y ", "dim"), (texts["y"], "text")]
+    # Padded, so that the numbers hold still as they change.
+    return [("x ", "dim"), (texts["x"].ljust(5), "text"), (" y ", "dim"), (texts["y"].ljust(5), "text")]

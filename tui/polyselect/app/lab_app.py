@@ -8,6 +8,7 @@ from typing import Any
 from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding
+from textual.message import Message
 from textual.screen import Screen
 
 from polyselect.app.actions import class_menu, lessons, paste, workspace
@@ -16,6 +17,7 @@ from polyselect.app.direct_repaint import DirectRepaint
 from polyselect.app.jobs import PATIENCE
 from polyselect.app.lab_screen import LabScreen
 from polyselect.app.session import LOCKED, Action
+from polyselect.app.terminal.driver import SshDriver
 from polyselect.app.terminal_app import TerminalApp
 from polyselect.app.themes import palette_of
 from polyselect.app.typeahead import TypeAhead
@@ -82,10 +84,15 @@ class LabApp(TerminalApp):
         self.session.tasks.cancel_computing()
         self.main.painter.stop()
 
+    def post_message(self, message: Message) -> bool:
+        """Input waits in the type-ahead, and need not wait in the app's own queue first."""
+        if isinstance(message, events.InputEvent | events.Paste) and not message.is_forwarded:
+            self.type_ahead.add(message)
+            return True
+        return super().post_message(message)
+
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
-            self.type_ahead.add(event)
-        elif not isinstance(event, events.AppBlur | events.AppFocus):  # a field keeps the focus in a window behind
+        if not isinstance(event, events.AppBlur | events.AppFocus):  # a field keeps the focus in a window behind
             await super().on_event(event)
             if isinstance(event, events.Resize):
                 self.call_later(self._repaint)
@@ -102,7 +109,8 @@ class LabApp(TerminalApp):
             if is_passed_on and not self._is_on_the_canvas:
                 await super().on_event(event)
         elif isinstance(event, events.Key) and self._is_on_the_canvas and event.key in self._keys:
-            self._perform(self._keys[event.key])  # the canvas takes no keys, so they need not pass through it
+            with self.main.drawing_at_once():
+                self._perform(self._keys[event.key])  # the canvas takes no keys, so they need not pass through it
         elif self.screen_stack:
             await super().on_event(event)
 
@@ -161,6 +169,6 @@ class LabApp(TerminalApp):
         self.main.refresh()
 
     def _take_up_the_theme(self) -> None:
-        if self._driver and not self.is_headless:
+        if isinstance(self._driver, SshDriver):
             self.main.direct = DirectRepaint(self, self._driver, palette_of(self))
         self.main.repaint(palette_of(self))

@@ -1,6 +1,8 @@
 """The main screen: it shows the session, and turns what its widgets report into actions."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -164,6 +166,19 @@ class LabScreen(Screen[None], inherit_bindings=False):
         for panel in self._panels:
             panel.repaint(palette)
         self.session.redraw()
+
+    @contextmanager
+    def drawing_at_once(self) -> Iterator[None]:
+        """Draw after the block, without the trip through the message queue unless something is waiting there."""
+        self.session.redraw_follows = True
+        try:
+            yield
+        finally:
+            self.session.redraw_follows = False
+        if self.message_queue_size or not self.session.tasks.at_rest:
+            self.session.redraw()
+        else:
+            self.on_session_changed()
 
     def on_session_changed(self) -> None:
         """The panels wait a moment for the picture, so that one frame carries all of a change."""

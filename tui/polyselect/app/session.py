@@ -47,6 +47,7 @@ class Session:
         self.estimates: dict[str, object] = {}  # the latest of each kind that was asked of this data, for exports
         self.room = Room(80, 15, ascii_only)
         self.full_screen = False
+        self.redraw_follows = False  # so there is no need to ask for one
         self.message: Line = []  # in the footer until the next key
         self.shelved: Lab | None = None  # the unsaved work last set aside
         self.unsaved_problem: str | None = None
@@ -141,7 +142,8 @@ class Session:
             self.classroom.close()
 
     def redraw(self) -> None:
-        self._screen.post_message(self.Changed())
+        if not self.redraw_follows:
+            self._screen.post_message(self.Changed())
 
     def focus(self, field: str | None = None) -> None:
         self._screen.post_message(self.FocusWanted(field))

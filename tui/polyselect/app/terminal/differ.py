@@ -1,14 +1,18 @@
 """The differ reduces Textual's output, which repaints whole lines, to the cells that changed."""
 
 import re
+from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from rich.cells import split_graphemes
 
 from polyselect.app.terminal.pens import Pen, change_of_pen, step
 from polyselect.core.numerics.arrays import Ints
+from polyselect.present.text.ascii import to_ascii
+from polyselect.present.text.spans import Line
 
 CLEAR = "\x1b[2J"  # write this to have everything drawn again
 
@@ -26,19 +30,30 @@ _UNKNOWN, _SECOND_HALF, _FIRST_GRAPHEME = "\0", "\1", 0x100000
 _HAS_GRAPHEMES = re.compile("[\U00100000-\U0010ffff]")
 _NO_ROW = "", ""
 
-type Run = tuple[int, int, str]  # a row, a column, and the text from there
+type Run = tuple[int, int, str]  # a column, a row, and the text from there
+
+
+class Lines(NamedTuple):
+    """Whole lines of the screen, which need no parsing."""
+
+    by_row: dict[int, Line]
+    codes_of: Callable[[str], str]  # a role's style, as the numbers of an SGR sequence
+    cursor: tuple[int, int]  # column and row
 
 
 class Differ:
     """Pass Textual's output to `feed`, then call `take` for what the terminal needs."""
 
-    def __init__(self) -> None:
+    def __init__(self, ascii_only: bool = False) -> None:
+        self._ascii_only = ascii_only
         self._wanted: dict[int, tuple[str, str]] = {}
         self._shown: dict[int, tuple[str, str]] = {}
         self._changed: set[int] = set()
         self._pens: list[Pen] = [Pen()]
         self._blank_pens = [0]  # for each pen, the number of the one that draws its blanks
         self._pen_for_codes: dict[str, str] = {}
+        self._pen_for_role: dict[str, str] = {}
+        self._codes_of: object = None  # which gave those pens
         self._graphemes: list[str] = []
         self._size = (0, 0)
         self._row = self._column = 0  # where Textual is writing,
@@ -72,6 +87,19 @@ class Differ:
                 texts.append(run)
                 pens.append(self._writing * len(run))
         self._put(texts, pens)
+
+    def feed_lines(self, lines: Lines) -> None:
+        if lines.codes_of != self._codes_of:
+            self._codes_of, self._pen_for_role = lines.codes_of, {}
+        known = self._pen_for_role
+        for row, line in lines.by_row.items():
+            self._row, self._column = row, 0
+            pens = [
+                (known.get(role) or known.setdefault(role, self._pen_of(lines.codes_of(role)))) * len(text)
+                for text, role in line
+            ]
+            self._put([text for text, _ in line], pens)
+        self._column, self._row = lines.cursor
 
     def take(self, only_the_top: bool = False) -> str:
         """Return the output for what has changed. `only_the_top` draws just the form, which shows that keys arrive."""
@@ -119,6 +147,8 @@ class Differ:
             spans = [(text[start:end], pens[start], width) for start, end, width in split_graphemes(text)[0] if width]
             text = "".join(self._cells_of(grapheme, width) for grapheme, _, width in spans)
             pens = "".join(pen * width for _, pen, width in spans)
+        elif self._ascii_only:
+            text = to_ascii(text)
         start, end = self._column, self._column + len(text)
         old_text, old_pens = self._wanted.get(self._row, _NO_ROW)
         self._wanted[self._row] = (
@@ -129,6 +159,8 @@ class Differ:
         self._changed.add(self._row)
 
     def _cells_of(self, grapheme: str, width: int) -> str:
+        if self._ascii_only:
+            return to_ascii(grapheme).ljust(width, "?")[:width]
         if len(grapheme) == width == 1 and ord(grapheme) < _FIRST_GRAPHEME:
             return grapheme
         if grapheme not in self._graphemes and len(self._graphemes) < 0xFFFF:
@@ -157,29 +189,36 @@ class Differ:
     def _as_arrays(self, rows: list[tuple[str, str]]) -> tuple[str, Ints, Ints]:
         """Join the rows, with an unknown cell after each so that no run goes on into the next."""
         columns = self._size[0]
-        text, pens = ("".join(row[part][:columns].ljust(columns + 1, _UNKNOWN) for row in rows) for part in (0, 1))
-        codes, numbers = (np.frombuffer(one.encode("utf-32-le", "replace"), np.int32) for one in (text, pens))
-        return text, codes, np.where(codes == ord(" "), np.array(self._blank_pens)[numbers], numbers)
+        text = "".join([row[part][:columns].ljust(columns + 1, _UNKNOWN) for part in (0, 1) for row in rows])
+        codes, numbers = np.frombuffer(text.encode("utf-32-le", "replace"), np.int32).reshape(2, -1)
+        return text, codes, np.where(codes == ord(" "), np.array(self._blank_pens).take(numbers), numbers)
 
     def _draw_changes(self, before: dict[int, tuple[str, str]]) -> None:
         """Draw the changed cells one pen at a time, since changing the pen costs more bytes than moving does."""
         numbers, width = list(before), self._size[0] + 1
-        text, codes, pens = self._as_arrays([self._wanted[number] for number in numbers])
-        _, old_codes, old_pens = self._as_arrays(list(before.values()))
-        changed = np.flatnonzero(((codes != old_codes) | (pens != old_pens)) & (codes != ord(_UNKNOWN)))
-        starts = np.flatnonzero((np.diff(changed, prepend=-2) != 1) | (np.diff(pens[changed], prepend=-1) != 0))
-        firsts, lengths = changed[starts], np.diff(starts, append=len(changed))
-        spans = zip(firsts.tolist(), (firsts + lengths).tolist(), pens[firsts].tolist(), strict=True)
+        text, *both = self._as_arrays([*(self._wanted[number] for number in numbers), *before.values()])
+        (codes, old_codes), (pens, old_pens) = (array.reshape(2, -1) for array in both)
+        needed = np.zeros(len(codes) + 1, np.int32)  # each changed cell's pen, after a 0
+        np.multiply(pens, (codes != old_codes) | (pens != old_pens), out=needed[1:])
+        edges = (needed[1:] != needed[:-1]).nonzero()[0]
+        spans = zip(edges.tolist(), edges[1:].tolist(), needed[1:][edges].tolist(), strict=False)
         by_pen: dict[int, list[Run]] = {}
-        for start, end, pen in self._joined(list(spans), text, pens):
-            by_pen.setdefault(pen, []).append((numbers[start // width], start % width, text[start:end]))
+        for start, end, pen in self._joined([span for span in spans if span[2]], text, pens):
+            by_pen.setdefault(pen, []).append((start % width, numbers[start // width], text[start:end]))
         cursor = None
-        for pen in sorted(by_pen, key=lambda pen: self._pens[pen][::-1]):
+        for pen, runs in self._in_turns(by_pen):
             self._take_pen(pen)
-            # Text is shorter by rows, and a curve from left to right.
-            orders = by_pen[pen], sorted(by_pen[pen], key=itemgetter(1))
-            output, cursor = min((self._placed(runs, cursor) for runs in orders), key=lambda way: len(way[0]))
+            output, cursor = self._placed(_in_strands(runs), cursor)
             self._output.append(output)
+
+    def _in_turns(self, by_pen: dict[int, list[Run]]) -> list[tuple[int, list[Run]]]:
+        """Order the pens so that each changes little, from the one that is held. Blanks go with any that can."""
+        for pen in sorted(by_pen, key=lambda pen: -len(by_pen[pen])):
+            if (blank := self._blank_pens[pen]) != pen and blank in by_pen:
+                by_pen[pen] += by_pen.pop(blank)
+        turns = sorted(by_pen.items(), key=lambda turn: self._pens[turn[0]][::-1])
+        first = next((at for at, (pen, _) in enumerate(turns) if self._pens[pen] == self._held), 0)
+        return turns[first:] + turns[:first]
 
     def _joined(self, spans: list[tuple[int, int, int]], text: str, pens: Ints) -> list[tuple[int, int, int]]:
         """Let blanks join a neighbour that has their background, even across a short gap of more such blanks."""
@@ -197,7 +236,7 @@ class Differ:
     def _placed(self, runs: list[Run], cursor: tuple[int, int] | None) -> tuple[str, tuple[int, int] | None]:
         """Return the output for these runs, and where it leaves the cursor. At the right edge that is unsure."""
         parts: list[str] = []
-        for row, column, text in runs:
+        for column, row, text in runs:
             move = step(row - cursor[0], column - cursor[1]) if cursor else ""
             if not cursor or len(move) > 7:
                 move = f"\x1b[{row + 1};{column + 1}H"
@@ -220,3 +259,17 @@ class Differ:
     def _take_pen(self, number: int) -> None:
         code, self._held = change_of_pen(self._held, self._pens[number])
         self._output.append(code)
+
+
+def _in_strands(runs: list[Run]) -> list[Run]:
+    """Order runs so that moves are short: from left to right along a line of text or a curve, and then the next."""
+    strands: list[list[Run]] = []
+    ends: dict[int, list[Run]] = {}  # the latest strand to reach each row
+    for run in sorted(runs):
+        row = run[1]
+        strand = ends.pop(row, None) or ends.pop(row + 1, None) or ends.pop(row - 1, None)
+        if strand is None:
+            strands.append(strand := [])
+        strand.append(run)
+        ends[row] = strand
+    return [run for strand in strands for run in strand]

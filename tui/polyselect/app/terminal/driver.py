@@ -14,6 +14,7 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
 from polyselect.app.terminal.decoder import InputDecoder, Kind, Piece, escape_delay
+from polyselect.app.terminal.differ import Lines
 from polyselect.app.terminal.lifeline import Lifeline
 from polyselect.app.terminal.multiplexer import Passthrough
 from polyselect.app.terminal.pacing import ANSWER
@@ -65,6 +66,9 @@ class SshDriver(LinuxDriver):
         self._wire.stop_pacing()
         self._passthrough.close()
         super().stop_application_mode()
+
+    def write_lines(self, lines: Lines) -> None:
+        self.write(cast(str, lines))  # Textual's writer thread only passes them on, in their turn
 
     def send_message(self, message: Message) -> None:
         """Post the message without the task and the future that Textual makes for each key."""

@@ -6,10 +6,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from polyselect.app.terminal.differ import Differ
+from polyselect.app.terminal.differ import Differ, Lines
 from polyselect.app.terminal.multiplexer import question
 from polyselect.app.terminal.pacing import Pacer
-from polyselect.present.text.ascii import to_ascii
 
 _AGAIN = 0.015  # seconds, until a frame that was held back is tried again
 _LAST_WAIT = 1.0
@@ -17,8 +16,8 @@ _LAST_WAIT = 1.0
 
 class Wire:
     def __init__(self, descriptor: int, ascii_only: bool, on_dead: Callable[[], None]) -> None:
-        self._descriptor, self._ascii_only, self._on_dead = descriptor, ascii_only, on_dead
-        self._differ, self._differ_lock = Differ(), threading.Lock()
+        self._descriptor, self._on_dead = descriptor, on_dead
+        self._differ, self._differ_lock = Differ(ascii_only), threading.Lock()
         self._pacer, self._pacer_lock = Pacer(question()), threading.Lock()
         self._retry: threading.Timer | None = None
         self.paced = False
@@ -26,9 +25,12 @@ class Wire:
     def fileno(self) -> int:
         return self._descriptor
 
-    def write(self, text: str) -> None:
+    def write(self, output: str | Lines) -> None:
         with self._differ_lock:
-            self._differ.feed(to_ascii(text) if self._ascii_only else text)
+            if isinstance(output, str):
+                self._differ.feed(output)
+            else:
+                self._differ.feed_lines(output)
 
     def flush(self) -> None:
         with self._differ_lock:

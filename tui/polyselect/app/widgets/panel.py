@@ -51,7 +51,7 @@ class Panel(Widget):
     @property
     def is_settled(self) -> bool:
         """Return whether Textual has given the panel the room that it last asked for."""
-        return tuple(self.size) == self._room or not self._room[1]
+        return self.outer_size == self._room or not self._room[1]
 
     def _fitted(self, row: int) -> Line:
         line = self.lines[row] if row < len(self.lines) else []

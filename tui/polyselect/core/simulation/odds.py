@@ -13,7 +13,6 @@ from polyselect.core.data.recipe import NOISE_KINDS, PLAIN
 from polyselect.core.models.model import Model
 from polyselect.core.numerics.arrays import Floats, blocks
 from polyselect.core.numerics.distributions import normal_tail
-from polyselect.core.numerics.ladder import Ladder
 from polyselect.core.simulation.experiments import Choices, ErrorRatio, Rules, Setup, refuse_fixed_point
 from polyselect.core.simulation.simulators import scoring_repeats, simulators
 
@@ -78,8 +77,9 @@ def odds(model: Model, search: str = "first-worse", criterion: str | Iterable[st
     elif rules.exact(samples.n, noise, truth):
         answers = dict.fromkeys(keys, np.eye(degree + 1)[degree])
     elif search == "first-worse" and kind == PLAIN and model.known_noise == noise and len(penalties) == len(keys):
-        sizes = Ladder(samples.x, truth(samples.x), degree, refine=False).z[1:] / noise
-        sizes = np.pad(sizes, (0, min(USUAL_HIGHEST, model.counts.max_degree - degree)))
+        signal = truth(samples.x)
+        sizes = np.zeros(min(degree + USUAL_HIGHEST, model.counts.max_degree))
+        sizes[:degree] = model.ladder(degree).project(signal - signal[0])[1 : degree + 1] / noise
         answers = {key: _first_worse(sizes, cost) for key, cost in penalties.items()}
     else:
         count = SIMULATIONS if kind == PLAIN else max(_FEWEST, scoring_repeats(samples.n) // 4)
@@ -93,7 +93,10 @@ def _first_worse(sizes: Floats, penalty: float) -> Floats:
     """For a degree to be the answer, every step up to it must be BETTER, and the one after it WORSE."""
     bar = math.sqrt(penalty)
     better = normal_tail(bar - sizes) + normal_tail(bar + sizes)
-    return np.asarray(np.append(1, np.cumprod(better)) * np.append(1 - better, 1))
+    chances = np.ones(len(sizes) + 1)
+    chances[1:] = better.cumprod()
+    chances[:-1] *= 1 - better
+    return chances
 
 
 def _simulated(

@@ -1,13 +1,13 @@
 """Chart an analysis: the curve among its samples, and its residuals."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from polyselect.core.analysis.analysis import Analysis, with_all_rows
 from polyselect.core.data.preparation import left_out
 from polyselect.core.data.samples import Samples
-from polyselect.core.data.truths import Truth
+from polyselect.core.data.truths import Points, Truth
 from polyselect.core.models.fit import Fit
 from polyselect.core.models.noise_models import Outliers
 from polyselect.core.models.validation import Validation
@@ -35,7 +35,7 @@ def fit_layers(analysis: Analysis, validation: Validation | None, truth: Truth |
     fit, samples = analysis.fit, analysis.samples
     layers: dict[str, list[Layer]] = {"truth": []} if samples.recipe else {}
     if truth:
-        points = [Dots("points", "points", *np.array(truth.points).T)] if truth.points else []
+        points = [_dots_at(truth.points)] if truth.points else []
         layers["truth"] = [*points, Ribbon("truth", "truth", truth)]
     test = validation.samples if validation and validation.seed else None
     drawn = validation.fit if validation else fit  # without any rows that are held out
@@ -55,6 +55,12 @@ def fit_layers(analysis: Analysis, validation: Validation | None, truth: Truth |
             Area(f"{level_text(fit)} new y", "prediction", partial(band_of, drawn, 1)),
         ]
     return layers
+
+
+@lru_cache(maxsize=1)
+def _dots_at(points: Points) -> Dots:
+    """The same arrays come back each time, so that their cells are remembered."""
+    return Dots("points", "points", *np.array(points).T)
 
 
 def as_figure(chart: Chart, degree: int, style: FigureStyle) -> str:

@@ -1,5 +1,6 @@
 """Draw charts as lines of text."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -43,29 +44,33 @@ def _swatch(layer: Layer, ascii_only: bool, coloured: bool) -> tuple[str, str]:
 def draw(chart: Chart, width: int, height: int, ascii_only: bool, coloured: bool = False) -> Plot:
     """Draw a chart in cells. Ribbons and areas are background colours if `coloured`, and otherwise textures."""
     grid, margin, y_ticks = chart.placed(width, height)
-    marks, inks, names, hidden = _marks(chart, grid, ascii_only)
+    marks, inks, names, hidden = _layers(chart, grid, ascii_only)
+    _write_marks(chart, grid, marks, inks, names)
     shades = shading(chart, grid, coloured, ascii_only)
     drawn = marks != BLANK
     codes, papers = np.where(drawn, marks, shades.codes), np.where(drawn, shades.behind, shades.papers)
     inks = np.where(drawn, inks, len(names) + shades.inks)
     names += [shade_as_ink(role) if coloured else role or "text" for role in shades.roles]
-
-    # A blank takes the ink of what precedes it, which makes for few spans and few bytes.
-    last_drawn = np.maximum.accumulate(np.where(codes != BLANK, np.arange(grid.columns), 0), axis=1)
-    styles = np.take_along_axis(inks, last_drawn, axis=1).astype(np.intp) * len(shades.roles) + papers
     roles = [on_shade(ink, paper) for ink in names for paper in shades.roles]
-    starts: list[list[int]] = [[0] for _ in range(grid.rows)]
-    for row, column in np.argwhere(styles[:, 1:] != styles[:, :-1]).tolist():
-        starts[row].append(column + 1)
-
+    lines = _as_lines(codes, inks * len(shades.roles), papers, roles)
     labels = {grid.cell(0, at)[1]: label for at, label in y_ticks}
-    text, lines = codes.astype("<u4").tobytes().decode("utf-32-le"), []
-    for row, (cuts, row_styles) in enumerate(zip(starts, styles.tolist(), strict=True)):
-        label, row_text = labels.get(row, ""), text[row * grid.columns : (row + 1) * grid.columns]
-        line = [(label[: margin - 1].rjust(margin - 1), "dim"), ("┤" if label else "│", "border")]
-        ends = [*cuts[1:], None]
-        lines.append(line + [(row_text[a:b], roles[row_styles[a]]) for a, b in zip(cuts, ends, strict=True)])
+    for row, line in enumerate(lines):
+        label = labels.get(row, "")
+        line[:0] = (label[: margin - 1].rjust(margin - 1), "dim"), ("┤" if label else "│", "border")
     return Plot([*lines, *_x_axis(chart, grid, margin)[grid.rows - height :]], hidden)
+
+
+def _as_lines(codes: Ints, inks: Ints, papers: Ints, roles: list[str]) -> list[Line]:
+    """Cut each row into spans. The sum of a cell's ink and paper is the place of its role in `roles`."""
+    begins = codes != BLANK
+    begins[:, 0] = True
+    # A blank takes the ink of what precedes it, which makes for few spans and few bytes.
+    styles = inks[begins][begins.cumsum() - 1].reshape(codes.shape) + papers
+    begins[:, 1:] = styles[:, 1:] != styles[:, :-1]
+    text, starts = codes.astype("<u4").tobytes().decode("utf-32-le"), begins.ravel().nonzero()[0].tolist()
+    stretches = zip(starts, [*starts[1:], len(text)], styles[begins].tolist(), strict=True)
+    spans = [(text[start:end], roles[style]) for start, end, style in stretches]
+    return [spans[first:last] for first, last in pairwise([0, *begins.sum(axis=1).cumsum().tolist()])]
 
 
 def captioned(chart: Chart, width: int, height: int, ascii_only: bool) -> list[Line]:
@@ -85,10 +90,10 @@ def _x_axis(chart: Chart, grid: Grid, margin: int) -> list[Line]:
     return [[(" " * (margin - 1) + "└" + "".join(rule), "border")], [(labels.ljust(margin + grid.columns), "dim")]]
 
 
-def _marks(chart: Chart, grid: Grid, ascii_only: bool) -> tuple[Ints, Ints, list[str], int]:
+def _layers(chart: Chart, grid: Grid, ascii_only: bool) -> tuple[Ints, Ints, list[str], int]:
     """Return each cell's character and ink, the inks' roles, and how many dots fall outside."""
-    codes = np.full((grid.rows, grid.columns), BLANK)
-    inks, names, hidden = np.zeros(codes.shape, np.uint8), ["text"], 0
+    codes = np.full(grid.rows * grid.columns, BLANK)
+    inks, names, hidden = np.zeros(codes.shape, np.intp), ["text"], 0
     shows_through = np.zeros(codes.shape, bool)  # a cell has one colour, but its dots can be shared
     for layer in chart.back_to_front():
         if isinstance(layer, Curves):
@@ -100,24 +105,30 @@ def _marks(chart: Chart, grid: Grid, ascii_only: bool) -> tuple[Ints, Ints, list
             hidden, lasts = hidden + outside, len(layer.x) <= DENSE
         else:
             continue
-        drawn = cells != BLANK
-        shared = shows_through & is_braille(codes) & is_braille(cells)
-        touching = drawn & shows_through & (inks == names.index("data")) if "data" in names else None
-        codes[drawn], inks[drawn] = np.where(shared, codes | cells, cells)[drawn], len(names)
-        shows_through[drawn] = lasts
+        at = (cells.ravel() != BLANK).nonzero()[0]
+        shared = at[shows_through[at]]
+        below = codes[shared]
+        touching = shared[inks[shared] == names.index("data")] if "data" in names else None
+        codes[at], inks[at], shows_through[at] = cells.ravel()[at], len(names), lasts
+        if len(shared):
+            above = codes[shared]
+            codes[shared] = np.where(is_braille(below) & is_braille(above), below | above, above)
         names.append(layer.role)
         if layer.role == "fit" and touching is not None:  # a colour between the two, so that both can be seen
             inks[touching] = len(names)
             if ascii_only:
                 codes[touching] = ord("O")
             names.append("touching")
+    return codes.reshape(grid.rows, -1), inks.reshape(grid.rows, -1), names, hidden
+
+
+def _write_marks(chart: Chart, grid: Grid, codes: Ints, inks: Ints, names: list[str]) -> None:
     taken = np.zeros(codes.shape, bool)
     for mark in chart.marks:
         row, columns = _room_for(mark, grid, taken, codes != BLANK)
         codes[row, columns] = [ord(letter) for letter in mark.text[: grid.columns]]
         inks[row, columns], taken[row, columns] = len(names), True
         names.append(mark.role)
-    return codes, inks, names, hidden
 
 
 def _room_for(mark: Mark, grid: Grid, taken: Bools, drawn: Bools) -> tuple[int, slice]:

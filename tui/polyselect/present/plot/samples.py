@@ -36,27 +36,36 @@ def marked(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
     if entry is None or entry[0]() is not dots.x or entry[1]() is not dots.y:
         if len(_cache) > 16:
             _cache.clear()
-        fine = counts(dots, grid, 2, 4)
-        cells = _cells(fine, dots.role, len(dots.x) > DENSE, ascii_only), len(dots.x) - int(fine.sum())
-        entry = _cache[key] = weakref.ref(dots.x), weakref.ref(dots.y), cells
+        entry = _cache[key] = weakref.ref(dots.x), weakref.ref(dots.y), _cells(dots, grid, ascii_only)
     return entry[2]
 
 
-def _cells(fine: Ints, role: str, dense: bool, ascii_only: bool) -> Ints:
+def _cells(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
+    is_dense = len(dots.x) > DENSE and dots.role in ("data", "fresh", "held", "others")
+    is_fine = is_dense or (dots.role == "others" and not ascii_only)
+    fine = counts(dots, grid, 2 if is_fine else 1, 4)
+    inside = int(fine.sum())
+    if is_dense and inside:
+        cells = _densities(fine, ascii_only)
+    elif is_fine:
+        cells = braille(fine > 0)
+    else:
+        heights = _HEIGHT_BITS @ (fine > 0).reshape(grid.rows, 4, grid.columns)
+        if ascii_only or dots.role not in _MARKER_CELLS:
+            cells = np.where(heights, ord(character(MARKERS[dots.role], ascii_only)), BLANK)
+        else:
+            cells = _MARKER_CELLS[dots.role][heights]
+    return cells, len(dots.x) - inside
+
+
+def _densities(fine: Ints, ascii_only: bool) -> Ints:
     by_cell = fine.reshape(len(fine) // 4, 4, -1, 2)
-    by_height = (fine[:, ::2] + fine[:, 1::2]).reshape(len(fine) // 4, 4, -1)
-    tally = by_height.sum(axis=1)
-    if dense and role in ("data", "fresh", "held", "others") and tally.any():
-        share = tally / max(8, np.quantile(tally[tally > 0], 0.95))
-        if ascii_only:
-            return np.asarray(_ASCII_DENSITIES[np.ceil(3 * np.minimum(share, 1)).astype(np.intp)])
-        # Each cell lights as many dots as its share calls for, at least one, and its fullest first.
-        ranked = (by_cell + _TIES[:, None, :]).transpose(0, 2, 1, 3).reshape(*tally.shape, 8)
-        lit = np.minimum(np.ceil(8 * share), np.minimum(tally, 8)).astype(np.intp)
-        least = np.take_along_axis(np.sort(ranked), np.minimum(8 - lit, 7)[..., None], axis=2)[:, None]
-        return braille(((by_cell + _TIES[:, None, :] >= least) & (by_cell > 0)).reshape(fine.shape))
-    if role == "others" and not ascii_only:
-        return braille(fine > 0)
-    if ascii_only or role not in ("data", "fresh"):
-        return np.where(tally > 0, ord(character(MARKERS[role], ascii_only)), BLANK)
-    return np.asarray(_MARKER_CELLS[role][np.einsum("rhc,h->rc", by_height > 0, _HEIGHT_BITS)])
+    tally = by_cell.sum(axis=(1, 3))
+    share = tally / max(8, np.quantile(tally[tally > 0], 0.95))
+    if ascii_only:
+        return np.asarray(_ASCII_DENSITIES[np.ceil(3 * np.minimum(share, 1)).astype(np.intp)])
+    # Each cell lights as many dots as its share calls for, at least one, and its fullest first.
+    ranked = (by_cell + _TIES[:, None, :]).transpose(0, 2, 1, 3).reshape(*tally.shape, 8)
+    lit = np.minimum(np.ceil(8 * share), np.minimum(tally, 8)).astype(np.intp)
+    least = np.take_along_axis(np.sort(ranked), np.minimum(8 - lit, 7)[..., None], axis=2)[:, None]
+    return braille(((by_cell + _TIES[:, None, :] >= least) & (by_cell > 0)).reshape(fine.shape))

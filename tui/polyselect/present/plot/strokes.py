@@ -12,7 +12,7 @@ from polyselect.present.plot.chart import Curves, Outlines, corners, paths
 from polyselect.present.plot.grid import Grid
 
 _DOT_PATTERNS = {"dashed": (5, 8), "dotted": (1, 2)}  # dots drawn, of every so many
-_STRIDE, _UNSEEN = 8, 0.03  # points; rows
+_STRIDE, _UNSEEN = 12, 0.02  # points; rows
 _EDGE = 1e-4  # plotext's inset for limits that lie at the edges of the outer cells
 
 
@@ -62,15 +62,17 @@ _marker = cache(plotext.marker)
 
 
 def _thinned(path: Floats) -> Floats:
-    """Drop the points that a straight line would pass anyway, since plotext's time grows with their number."""
+    """Drop the points that a straight line would pass anyway, since plotext's time grows with their number.
+
+    A chord of k steps strays from the curve by k² / 8 times its second difference.
+    """
     if len(path) < 2 * _STRIDE:
         return path
-    x, y = path.T
-    kept = np.zeros(len(path), bool)
-    kept[::_STRIDE] = kept[-1] = True
-    strays = np.abs(np.interp(x, x[kept], y[kept]) - y) > _UNSEEN
-    stretches = np.arange(len(path)) // _STRIDE
-    return np.asarray(path[kept | (np.bincount(stretches, strays) > 0)[stretches]])
+    y = path[:, 1]
+    chords = np.sqrt(np.abs(y[2:] - 2 * y[1:-1] + y[:-2]) / (8 * _UNSEEN) + _STRIDE**-2).cumsum().astype(np.intp)
+    kept = np.ones(len(path), bool)
+    kept[2:-1] = chords[1:] > chords[:-1]
+    return np.asarray(path[kept])
 
 
 def _pattern(path: Floats, drawn: int, period: int) -> Floats:

@@ -33,7 +33,7 @@ def sentence(text: str) -> str:
 
 
 def plain(line: Line) -> str:
-    return "".join(text for text, _ in line)
+    return "".join([text for text, _ in line])
 
 
 def as_text(lines: Iterable[Line]) -> str:
