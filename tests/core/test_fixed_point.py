@@ -102,3 +102,18 @@ def test_the_point_is_in_the_users_own_units(cli):
 def test_a_far_point_is_named_as_the_cause(point):
     for criterion in ("risk", "bic"):
         assert ps.fit(ps.load("cars"), criterion=criterion, through=point).notes[-1] == "Try leaving out --through."
+
+
+@pytest.mark.parametrize("blanks", [1, 3])
+@pytest.mark.parametrize("standards", [4, 7, 11, 3000])
+def test_a_subtracted_blank_does_not_pass_for_a_perfect_measurement(blanks, standards):
+    generator, x = np.random.default_rng(standards), np.linspace(1, 20, standards)
+    degrees = []
+    for _ in range(20 if standards < 100 else 2):
+        y = 0.1 * x + generator.normal(0, 0.02, standards)
+        without = ps.fit(ps.Data(x, y), through=(0, 0))
+        fit = ps.fit(ps.Data([*[0] * blanks, *x], [*[0] * blanks, *y]), through=(0, 0))
+        assert fit.degree == without.degree
+        assert fit.predict(10).prediction == pytest.approx(without.predict(10).prediction, rel=1e-4)
+        degrees.append(fit.degree)
+    assert degrees.count(1) >= 0.85 * len(degrees)

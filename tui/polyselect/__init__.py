@@ -17,7 +17,7 @@ lazy from polyselect.core.checks import InputError
 lazy from polyselect.files.exports import save
 lazy from polyselect.present.text.equations import equation
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 # PolynomialRegressor is left out, or importing * would need scikit-learn.
 __all__ = [
     "Data",

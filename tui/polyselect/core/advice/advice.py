@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from polyselect.core.advice import outliers
-from polyselect.core.advice.averaging import Averages
+from polyselect.core.advice.averaging import Averages, Terms
 from polyselect.core.advice.noise_choice import FEWEST_ROWS, Judgement, judge
 from polyselect.core.advice.risk import Risks
 from polyselect.core.advice.subsample import Subsample
@@ -38,7 +38,7 @@ class Advice:
 
     @property
     def top(self) -> int:
-        counts = self.model.counts
+        counts = self.model.noisy_counts
         usual = min(USUAL_HIGHEST, counts.max_degree, counts.highest_leaving(1))
         return max(usual, len(self.posterior.chances) - 1)
 
@@ -116,36 +116,40 @@ def _completed(given: Model, subsample: Subsample, judgement: Judgement, assume:
     model = given.with_noise_model(noise_model)
 
     top = min(top, model.counts.max_degree)
-    highest = min(top, model.counts.highest_leaving(1))
+    highest = min(top, model.noisy_counts.highest_leaving(1))
     if subsample.whole and highest <= subsample.top and not given.known_noise:
         return Advice(model, posterior, subsample, evidence, None)
-    of_all_rows, unstated = _from_all_rows(model, subsample, highest, None)
-    contradicted = None
     if not subsample.whole or highest > subsample.top:
-        posterior = of_all_rows
-    if noise := model.known_noise:
-        with_noise, stated = _from_all_rows(model, subsample, top, noise)
-        ratio = posterior.usual_noise / noise
-        is_off = unstated > stated + _DECISIVE and not 1 / _NOTABLE < ratio < _NOTABLE
-        if is_off or noise_model.growth:
-            model, contradicted = model.with_unknown_noise(), ratio if is_off else None
-        else:
-            posterior = with_noise
-    return Advice(model, posterior, subsample, evidence, contradicted)
+        posterior = _AllRows(model, subsample, highest).posterior
+    if not (noise := model.known_noise):
+        return Advice(model, posterior, subsample, evidence, None)
+    stated, ratio = _AllRows(model, subsample, top, noise), posterior.usual_noise / noise
+    is_off = not 1 / _NOTABLE < ratio < _NOTABLE
+    if is_off and _AllRows(model, subsample, highest).evidence > stated.evidence + _DECISIVE:
+        return Advice(model.with_unknown_noise(), posterior, subsample, evidence, ratio)
+    if noise_model.growth:
+        return Advice(model.with_unknown_noise(), posterior, subsample, evidence, None)
+    return Advice(model, stated.posterior, subsample, evidence, None)
 
 
-def _from_all_rows(model: Model, subsample: Subsample, top: int, noise: float | None) -> tuple[Posterior, float]:
-    """Return the posterior and its log evidence, by way of the factor that the fits share."""
-    ladder, (nodes, weights) = model.ladder(top), subsample.quadrature(top)
-    units = subsample.units._replace(offset=ladder.offset)
-    factor, floors = factor_of(ladder, top, units.scale) / units.root_weight, subsample.floors(model.counts, top)
-    if noise:
-        floors, noise = 0 * floors, noise / units.scale / units.root_weight
-    with np.errstate(over="ignore", invalid="ignore"):
-        on_range = ladder.basis.at(nodes, top) * np.sqrt(weights)
-    averages = Averages(factor, on_range, model.counts, floors, noise)
-    components = [Component(1.0, model.noise_model, averages.moments(0))]
-    return Posterior(units, ladder.basis, subsample.knots, components), averages.evidence[0]
+class _AllRows:
+    """The averages of all the rows, by way of the factor that the fits share."""
+
+    def __init__(self, model: Model, subsample: Subsample, top: int, noise: float | None = None) -> None:
+        ladder, (nodes, weights) = model.ladder(top), subsample.quadrature(top)
+        units, counts = subsample.units._replace(offset=ladder.offset), model.noisy_counts
+        factor, floors = factor_of(ladder, top, units.scale) / units.root_weight, subsample.floors(counts, top)
+        if noise:
+            floors, noise = 0 * floors, noise / units.scale / units.root_weight
+        with np.errstate(over="ignore", invalid="ignore"):
+            on_range = ladder.basis.at(nodes, top) * np.sqrt(weights)
+        self._averages = Averages(Terms.of(factor, on_range, counts.fixed), counts, floors, noise)
+        self._mixed = partial(Posterior, units, ladder.basis, subsample.knots)
+        self._noise_model, self.evidence = model.noise_model, float(self._averages.evidence[0])
+
+    @property
+    def posterior(self) -> Posterior:
+        return self._mixed([Component(1.0, self._noise_model, self._averages.moments(0))])
 
 
 def supported_degrees(model: Model, assume: str | None, true_degree: int | None) -> list[int]:

@@ -8,6 +8,7 @@ sum.
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,75 +37,101 @@ def prior(top: int, decades: int) -> tuple[Floats, Floats]:
     return variances, logs
 
 
-class Averages:
-    """These are the averages for several whitenings, or versions, of the same rows.
+class Terms(NamedTuple):
+    """The orthonormal polynomials of several whitenings, or versions, of the same rows, and y's part in each."""
 
-    `factors` are triangular, of [basis, y], with y spanning about 1. `on_range` has the basis at quadrature nodes,
-    times the roots of their weights. `floors` are added to each degree's RSS. Arrays run over version, scale, degree.
-    """
+    z: Floats
+    inverses: Floats  # take them to the basis
+    sizes: Floats  # their mean squares over the x range
+    rss: Floats  # of least squares, by degree
+    log_volumes: Floats  # of the constant
 
-    def __init__(
-        self, factors: Floats, on_range: Floats, counts: Counts, floors: Floats, noise: float | None = None
-    ) -> None:
+    @classmethod
+    def of(cls, factors: Floats, on_range: Floats, fixed: int) -> Terms:
+        """`factors` are triangular, of [basis, y], with y spanning about 1.
+
+        `on_range` has the basis at quadrature nodes, times the roots of their weights.
+        """
         size = factors.shape[2] - 1
-        self._counts, self._freedom = counts, max(counts.freedom(0), 1)
-        self._noise = within_floats(noise) if noise else None
-        self._z, self._inverses = factors[:, :size, -1], np.linalg.inv(factors[:, :size, :size])
-        self._inverses[:, : counts.fixed] = 0  # a constant that is fixed has no variance
-        squares = self._z * self._z
-        unexplained = (factors[:, size:, -1] ** 2).sum(axis=1)
-
-        least = self._noise**2 if self._noise else (unexplained.min() + floors[0]) / max(counts.freedom(size - 1), 1)
-        variances, log_prior = prior(size - 1, min(_MOST_DECADES, max(2, 1 + math.ceil(-math.log10(least)))))
+        inverses = np.linalg.inv(factors[:, :size, :size])
+        inverses[:, :fixed] = 0  # a constant that is fixed has no variance
         with np.errstate(over="ignore", invalid="ignore"):
-            values = on_range[:size].T @ self._inverses
+            values = on_range[:size].T @ inverses
             sizes = np.fmin((values * values).sum(axis=1), np.inf)
         sizes[:, 0] = np.inf
-        ratios = variances / sizes[:, None]  # of each coefficient's variance before the samples, to its noise
-        lost = 1 / (1 + ratios)
-        self._kept = ratios * lost
-        self._kept[..., 0], lost[..., 0] = 1, 0  # the constant's prior is flat
+        squares = np.zeros((len(factors), size + 1))
+        squares[:, : factors.shape[1]] = factors[:, :, -1] ** 2  # a degree that meets every row has no last one
+        rss = _from_each_up(squares[:, 1:])
+        return cls(factors[:, :size, -1], inverses, sizes, rss, np.log(np.abs(factors[:, 0, 0])))
 
-        above = np.zeros_like(squares)
-        above[:, :-1] = squares[:, :0:-1].cumsum(axis=1)[:, ::-1]
-        self._rss = (squares[:, None] * lost).cumsum(axis=2) + (above + unexplained[:, None] + floors[:size])[:, None]
-        self._logs = log_marginal(self._rss, self._freedom, self._noise) - np.log1p(ratios).cumsum(axis=2) / 2
+    def first(self) -> Terms:
+        return Terms(*[array[:1] for array in self])
+
+
+class Averages:
+    """`floors` are added to each degree's RSS. Arrays run over version, scale and degree.
+
+    Most versions lose on their evidence, so the rest is worked out on request.
+    """
+
+    def __init__(self, terms: Terms, counts: Counts, floors: Floats, noise: float | None = None) -> None:
+        size = terms.z.shape[1]
+        self.terms, self._counts, self._freedom = terms, counts, max(counts.freedom(0), 1)
+        self._noise = within_floats(noise) if noise else None
+        if self._noise:
+            least = self._noise**2
+        else:
+            least = (terms.rss[:, -1].min() + floors[0]) / max(counts.freedom(size - 1), 1)
+        variances, log_prior = prior(size - 1, min(_MOST_DECADES, max(2, 1 + math.ceil(-math.log10(least)))))
+        self._ratios = variances / terms.sizes[:, None]  # of each coefficient's prior variance to its noise
+        lost = terms.z[:, None] ** 2 / (1 + self._ratios)
+        lost[..., 0] = 0  # the constant's prior is flat
+        self._rss = lost.cumsum(axis=2) + (terms.rss + floors[:size])[:, None]
+        self._logs = log_marginal(self._rss, self._freedom, self._noise) - np.log1p(self._ratios).cumsum(axis=2) / 2
         self._logs += log_prior
         peaks = self._logs.max(axis=(1, 2), keepdims=True)
-        self._chances = np.exp(self._logs - peaks)
-        sums = self._chances.sum(axis=(1, 2), keepdims=True)
-        self._chances /= sums
-        self.evidence: Floats = (peaks + np.log(sums)).ravel() - np.log(np.abs(factors[:, 0, 0]))
+        self._odds = np.exp(self._logs - peaks)
+        self._total_odds = self._odds.sum(axis=(1, 2))
+        self.evidence: Floats = peaks.ravel() + np.log(self._total_odds) - terms.log_volumes
+        self._moments: dict[int, Moments] = {}
 
-        self._included = _from_each_up(self._chances)  # the chance that a term is in the curve
-        self._shrinkage = (self._included * self._kept).sum(axis=1)
-        self.means: Floats = (self._inverses @ (self._shrinkage * self._z)[:, :, None])[:, :, 0]
-        noises = self._chances * (self._noise**2 if self._noise else self._rss / self._freedom)
-        self._noises = _from_each_up(noises)
-        self.noise_variances: Floats = self._noises[:, :, 0].sum(axis=1)
+    def _kept(self, version: int) -> Floats:
+        """Return the share of each coefficient that the prior leaves."""
+        kept = self._ratios[version] / (1 + self._ratios[version])
+        kept[:, 0] = 1
+        return np.asarray(kept)
 
     def moments(self, version: int) -> Moments:
+        if version not in self._moments:
+            self._moments[version] = self._moments_of(version)
+        return self._moments[version]
+
+    def _moments_of(self, version: int) -> Moments:
         """The doubt about each coefficient is taken to be independent of that about the others."""
-        included, kept, shrinkage = self._included[version], self._kept[version], self._shrinkage[version]
-        chances = self._chances[version].sum(axis=0)
+        z, inverse, kept = self.terms.z[version], self.terms.inverses[version], self._kept(version)
+        by_scale = self._odds[version] / self._total_odds[version]
+        included = _from_each_up(by_scale)  # the chance that a term is in the curve
+        noises = (
+            included * self._noise**2 if self._noise else _from_each_up(by_scale * self._rss[version]) / self._freedom
+        )
+        shrinkage, chances = (included * kept).sum(axis=0), by_scale.sum(axis=0)
         left_out = chances.cumsum() - chances
         between = (included * (kept - shrinkage) ** 2).sum(axis=0) + left_out * shrinkage**2
-        variances = self._z[version] ** 2 * between + (self._noises[version] * kept).sum(axis=0)
+        root = inverse * np.sqrt(z**2 * between + (noises * kept).sum(axis=0))
         freedom = self._counts.n + self._counts.fixed - float(shrinkage.sum())
-        root = self._inverses[version] * np.sqrt(variances)
-        return Moments(self.means[version], root, float(self.noise_variances[version]), freedom, chances)
+        return Moments(inverse @ (shrinkage * z), root, float(noises[:, 0].sum()), freedom, chances)
 
     def gains_as_outliers(self, version: int, rows: Floats) -> tuple[Floats, Floats]:
         """Return the log evidence gained by down-weighting each of its rows, and the factor to do it by.
 
         Every degree is refitted, in effect, so a row cannot hide by bending a high degree towards itself.
         """
-        scale = self._included[version, :, 0].argmax()
+        scale = self._odds[version].sum(axis=1).argmax()
         rss, before = self._rss[version, scale, :, None], self._logs[version, scale, :, None]
-        q = self._inverses[version].T @ rows[:-1]
-        shrunk = q * self._kept[version, scale, :, None]
+        q = self.terms.inverses[version].T @ rows[:-1]
+        shrunk = q * self._kept(version)[scale, :, None]
         free = np.maximum(1 - (shrunk * q).cumsum(axis=0), 1e-12)  # 1 - leverage
-        squares = (rows[-1] - (shrunk * self._z[version, :, None]).cumsum(axis=0)) ** 2
+        squares = (rows[-1] - (shrunk * self.terms.z[version, :, None]).cumsum(axis=0)) ** 2
         others = np.maximum(rss - squares / free, 1e-14 * rss) / self._counts.freedom(1)
         weights = 1 / np.maximum(squares / (free * free * others), tuning.FAR_OFF**2)
         volumes = weights + (1 - weights) * free

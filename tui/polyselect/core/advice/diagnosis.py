@@ -35,7 +35,7 @@ def about_advice(given: Model, assume: str | None, advice: Advice, fit: Fit) -> 
     if advice.exact:
         return
     yield from _of_the_data(given, assume, advice, advice.model)
-    counts, distinct, degree = advice.model.counts, given.samples.distinct, fit.degree
+    counts, distinct, degree = advice.model.noisy_counts, given.samples.distinct, fit.degree
     if advice.chance(degree) < CLEAR and (given.counts.n < _FEW or degree >= counts.saturated):
         yield Finding(Kind.FEW_POINTS, {"distinct": distinct})
     elif degree >= counts.saturated or counts.freedom(degree) <= 1:
@@ -127,7 +127,7 @@ def _against_the_point(given: Model, assume: str | None) -> Iterator[Finding]:
 
 
 def _noise(advice: Advice, allowed: bool) -> Iterator[Finding]:
-    model, noise_model = advice.model, advice.model.noise_model
+    model, counts, noise_model = advice.model, advice.model.noisy_counts, advice.model.noise_model
     if isinstance(noise_model, Outliers):
         rows = noise_model.rows[np.argsort(noise_model.factors, kind="stable")]
         yield Finding(Kind.OUTLIERS, {"allowed": allowed}, tuple(rows.tolist()))
@@ -138,8 +138,8 @@ def _noise(advice: Advice, allowed: bool) -> Iterator[Finding]:
         yield Finding(Kind.REPLICATES, {"allowed": allowed, "count": model.counts.n, "copies": are_copies})
     if growth := noise_model.growth:
         x = growth.knots[[growth.log_sizes.argmin(), growth.log_sizes.argmax()]]
-        degree = min(int(advice.posterior.chances.argmax()), model.counts.highest_leaving(1))
-        noise = math.hypot(math.sqrt(model.rss(degree)[-1] / model.counts.freedom(degree)), noise_model.among_readings)
+        degree = min(int(advice.posterior.chances.argmax()), counts.highest_leaving(1))
+        noise = math.hypot(math.sqrt(model.rss(degree)[-1] / counts.freedom(degree)), noise_model.among_readings)
         facts = {"allowed": allowed, "x": tuple(x.tolist()), "assume": noise_model.kind}
         yield Finding(Kind.GROWING, facts | {"sizes": tuple((noise * np.sqrt(model.variance_factor(x))).tolist())})
 

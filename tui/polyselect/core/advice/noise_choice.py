@@ -130,9 +130,8 @@ class _Contest:
 
         plain = _Rival(evidence[0], NoiseModel.kind, averages)
         if assume == AUTO and (noise := subsample.model.known_noise):  # a stated noise that fits speaks for itself
-            units = subsample.units
-            stated = subsample.averages(rows[None], noise=noise / units.scale / units.root_weight).evidence[0]
-            plain = plain._replace(evidence=max(plain.evidence, float(stated)))
+            stated = subsample.evidence_of_stated(noise, averages.terms.first())
+            plain = plain._replace(evidence=max(plain.evidence, stated))
         yield plain
         hopeless = plain.evidence + math.log(_UNLIKELY) if assume == AUTO else -math.inf
         others = [
@@ -177,7 +176,7 @@ class _Contest:
         top = min(versions.shape[1] - 2, of_means.highest_leaving(1))
         means = np.concatenate([means[:, : top + 1], means[:, -1:]], axis=1) * np.sqrt(totals / readings)[:, None]
         in_a_mean, own = float(np.mean(1 / readings)), float(within[0]) / freedom
-        shared = float(subsample.averages(means[:1], of_means).noise_variances[0]) - own * in_a_mean
+        shared = float(subsample.averages(means[:1], of_means).moments(0).noise_variance) - own * in_a_mean
         self._ratio = own / max(shared, own / readings.max())
         root_weights = np.sqrt(weights_of_means(readings, self._ratio))
         averages = subsample.averages(means * root_weights, of_means)
@@ -186,7 +185,7 @@ class _Contest:
         unit = subsample.units.scale * subsample.units.root_weight
         for version, (family, value) in enumerate(members):
             variance = within[version] / freedom
-            if self._assume != AUTO or averages.noise_variances[version] > variance * in_a_mean:
+            if self._assume != AUTO or averages.moments(version).noise_variance > variance * in_a_mean:
                 among = math.sqrt(variance * (1 - in_a_mean)) * unit
                 rival = _Rival(evidence[version], Replicates.kind, averages, version, family, value, None, among)
                 yield self._priced(rival)
@@ -209,18 +208,18 @@ class _Contest:
             return rival
         subsample, price = self._subsample, 0.0
         y, constant = subsample.rows[-1], subsample.rows[0]
-        own = subsample.residuals(rival.averages.means[rival.version])
+        own = subsample.residuals(rival.averages.moments(rival.version).mean)
         if rival.kind == Correlated.kind or (rival.kind == Replicates.kind and not rival.family):
             own, allowed = _without(own, constant), tuning.LINE_MISSED
             trend = _without(_without(y, constant), _without(subsample.rows[1], constant))
         else:
             plain = rival.averages if rival.kind == Replicates.kind else self._plain
-            trend, allowed = subsample.residuals(plain.means[0]), tuning.TREND_MISSED
+            trend, allowed = subsample.residuals(plain.moments(0).mean), tuning.TREND_MISSED
         if rival.factors is not None:
             own, trend, y, constant = (values[rival.factors == 1] for values in (own, trend, y, constant))
         variation = _without(y, constant)
         if rival.kind == Correlated.kind:
-            ratio = float(own @ own / subsample.n / self._plain.noise_variances[0])
+            ratio = float(own @ own / subsample.n / self._plain.moments(0).noise_variance)
             price = tuning.PRICE_OF_SCATTER * math.log(max(1, ratio / tuning.FREE_SCATTER))
             price *= min(1, float(own @ own / (tuning.SLIGHT_SCATTER * (variation @ variation) or 1.0)))
         if rival.kind == Replicates.kind:  # among a few means, any bend could pass for their errors

@@ -41,7 +41,7 @@ class Risks:
         self._weights = weights
         self.unavoidable = float((noise + np.concatenate([doubt, doubt_between])) @ weights)
 
-        terms = max(1.0, model.counts.n - posterior.freedom)
+        terms = max(1.0, model.noisy_counts.n - posterior.freedom)
         self.doubt = float(doubt @ weights[: len(doubt)] / (1 - share))  # the squared standard error at the samples
         chances = np.zeros(top + 1)
         chances[: len(posterior.chances)] = posterior.chances[: top + 1]

@@ -1,10 +1,10 @@
-"""The rows on which the noise is judged: all of them, or of long data an even share."""
+"""The rows on which the noise is judged: all but those that repeat a fixed point, or of long data an even share."""
 
 import math
 
 import numpy as np
 
-from polyselect.core.advice.averaging import Averages
+from polyselect.core.advice.averaging import Averages, Terms
 from polyselect.core.checks import USUAL_HIGHEST
 from polyselect.core.data.samples import Samples
 from polyselect.core.models.exactness import last_digit
@@ -23,10 +23,14 @@ class Subsample:
 
     def __init__(self, given: Model) -> None:
         samples = given.samples
-        self.places = _places(samples)  # in the order of x, among all the rows
-        self.indices = samples.order[self.places]
-        self.n, self.whole = len(self.places), len(self.places) == samples.n
-        self.model = given if self.whole else Model(samples.subset(self.indices), given.through)
+        places = _places(samples)
+        self.whole = len(places) == samples.n
+        if len(given.repeat_the_point):
+            others = places[~np.isin(samples.order[places], given.repeat_the_point)]
+            places = others if len(others) else places
+        self.places, self.n = places, len(places)  # in the order of x, among all the rows
+        self.indices = samples.order[places]
+        self.model = given if self.n == samples.n else Model(samples.subset(self.indices), given.through)
         self.x, self.y = samples.x[self.indices], samples.y[self.indices]
         self.counts, self.x_range = self.model.counts, given.x_range
         self.top = min(USUAL_HIGHEST, self.counts.max_degree, self.counts.highest_leaving(1))
@@ -79,10 +83,16 @@ class Subsample:
         factors = np.asarray(np.linalg.qr(versions[:, self.counts.fixed :].transpose(0, 2, 1), mode="r"))
         return with_fixed_constant(factors) if self.counts.fixed else factors
 
-    def averages(self, versions: Floats, counts: Counts | None = None, noise: float | None = None) -> Averages:
+    def averages(self, versions: Floats, counts: Counts | None = None) -> Averages:
         """`counts` are those of the versions, if they have fewer rows than the subsample."""
         floors = self.floors(counts, self.top) if counts else self._floors
-        return Averages(self.factors(versions), self._on_range, counts or self.counts, floors, noise)
+        return Averages(
+            Terms.of(self.factors(versions), self._on_range, self.counts.fixed), counts or self.counts, floors
+        )
+
+    def evidence_of_stated(self, noise: float, plain: Terms) -> float:
+        in_units = noise / self.units.scale / self.units.root_weight
+        return float(Averages(plain, self.counts, self._floors, in_units).evidence[0])
 
     def residuals(self, coefficients: Floats) -> Floats:
         """Return the weighted residuals about one curve, or about each of several."""

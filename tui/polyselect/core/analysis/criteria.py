@@ -75,7 +75,9 @@ class Criterion:
         if self.scale is Scale.P_VALUE:
             tests = max(len(scores) - 1, 1) if search == "all" else 1  # the Bonferroni correction
             return scores[1:] < SIGNIFICANCE / tests
-        better = np.empty(scores[1:].shape, bool)
+        if scores.ndim == 1:
+            return scores[1:] < np.fmin(np.fmin.accumulate(scores[:-1]), np.inf)
+        better = np.empty(scores[1:].shape, bool)  # for a batch, a loop is several times faster
         best = np.fmin(scores[0], np.inf)
         for degree in range(1, len(scores)):
             better[degree - 1] = scores[degree] < best

@@ -40,7 +40,7 @@ def exact_degree(model: Model, top: int) -> int | None:
 
 def _may_be_luck(model: Model, degree: int) -> bool:
     """One spare sample, written to few digits, often falls on the curve through the others."""
-    if degree == 0 or model.counts.freedom(degree) > 1:
+    if degree == 0 or model.noisy_counts.freedom(degree) > 1:
         return False
     unweighted = Model(Samples(model.rows.x, model.rows.y), model.through)
     scatter = math.sqrt(unweighted.rss(degree)[-2] / 2)

@@ -90,6 +90,19 @@ class Model:
     def counts(self) -> Counts:
         return Counts.of(self.rows.x, self.samples.distinct, self.through)
 
+    @cached_property
+    def repeat_the_point(self) -> Ints:
+        """These rows are the fixed point itself, as a blank is once it has been subtracted, unless all rows are."""
+        if self.through is None:
+            return np.zeros(0, np.intp)
+        rows = np.flatnonzero((self.rows.x == self.through[0]) & (self.rows.y == self.through[1]))
+        return rows if len(rows) < self.rows.n else rows[:0]
+
+    @property
+    def noisy_counts(self) -> Counts:
+        """These leave out the rows that repeat the fixed point: every curve meets them, so they show no noise."""
+        return self.counts._replace(n=self.counts.n - len(self.repeat_the_point)) if self.through else self.counts
+
     def checked_degree(self, value: Any) -> int:
         try:
             return whole("degree", value, 0, self.counts.max_degree)

@@ -15,6 +15,7 @@ from polyselect.core.checks import InputError
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
 
 EPSILON = float(np.finfo(float).eps)
+_SHORT = 250  # values of x, below which numpy's running product beats a loop over the degrees, to the same bits
 
 
 def leja_steps(x: Floats, degree: int, column: Floats) -> Iterator[tuple[Any, Any, Floats]]:
@@ -22,12 +23,16 @@ def leja_steps(x: Floats, degree: int, column: Floats) -> Iterator[tuple[Any, An
 
     Samples run down axis 0; a second axis holds independent designs.
     """
-    designs = (np.arange(x.shape[1]),) if x.ndim > 1 else ()
-    pivot = (np.abs(column).argmax(axis=0), *designs)
+    designs = np.arange(x.shape[1]) if x.ndim > 1 else None
+
+    def peak_of(column: Floats) -> Any:
+        return abs(column).argmax() if designs is None else (abs(column).argmax(axis=0), designs)
+
+    pivot = peak_of(column)
     yield pivot, 1.0, column
     for _ in range(degree):
         column = column * (x - x[pivot])
-        pivot = (np.abs(column).argmax(axis=0), *designs)
+        pivot = peak_of(column)
         scale = _scale_for(column[pivot])
         column *= scale
         yield pivot, scale, column
@@ -46,8 +51,11 @@ class Basis(NamedTuple):
         factors = rows[1 : degree + 1]
         np.subtract(x, self.nodes[:degree, None], out=factors)
         factors *= self.scales[:degree, None]
-        for below, row in pairwise(factors):
-            row *= below
+        if len(x) < _SHORT:
+            factors.cumprod(axis=0, out=factors)
+        else:
+            for below, row in pairwise(factors):
+                row *= below
         return rows
 
     def interpolate(self, x: Floats, values: Floats, degree: int) -> Floats:
@@ -82,9 +90,10 @@ def leja_basis(x: Floats, degree: int, root_weights: Floats, root: float | None 
         scale = _scale_for(np.abs(column * (x - root)).max())
         nodes, scales, count = [root], [scale], degree - 1
         column = column * (x - root) * scale
-    steps = [(pivot[0], scale) for pivot, scale, _ in leja_steps(x, count, column)]
-    pivots = np.array([index for index, _ in steps])
-    return Basis(np.append(nodes, x[pivots[:-1]]), np.append(scales, [scale for _, scale in steps[1:]])), pivots
+    steps = [step[:2] for step in leja_steps(x, count, column)]
+    pivots = np.array([pivot for pivot, _ in steps])
+    scales += [scale for _, scale in steps[1:]]
+    return Basis(np.concatenate([nodes, x[pivots[:-1]]]), np.array(scales)), pivots
 
 
 def _scale_for(peak: Any) -> Any:
