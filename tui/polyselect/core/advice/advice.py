@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from polyselect.core.advice.risk import Risks
 from polyselect.core.advice.subsample import Subsample
 from polyselect.core.checks import USUAL_HIGHEST
 from polyselect.core.models import tuning
-from polyselect.core.models.evidence import factor_of
 from polyselect.core.models.exactness import exact_degree
 from polyselect.core.models.fit import Fit
 from polyselect.core.models.model import Model
@@ -117,39 +116,40 @@ def _completed(given: Model, subsample: Subsample, judgement: Judgement, assume:
 
     top = min(top, model.counts.max_degree)
     highest = min(top, model.noisy_counts.highest_leaving(1))
-    if subsample.whole and highest <= subsample.top and not given.known_noise:
+    is_complete, noise = subsample.whole and highest <= subsample.top, model.known_noise
+    if is_complete and not noise:
         return Advice(model, posterior, subsample, evidence, None)
-    if not subsample.whole or highest > subsample.top:
-        posterior = _AllRows(model, subsample, highest).posterior
-    if not (noise := model.known_noise):
+    rows = _AllRows(model, subsample, top if noise else highest)
+    if not is_complete:
+        posterior = rows.posterior(rows.averages(highest))
+    if not noise:
         return Advice(model, posterior, subsample, evidence, None)
-    stated, ratio = _AllRows(model, subsample, top, noise), posterior.usual_noise / noise
-    is_off = not 1 / _NOTABLE < ratio < _NOTABLE
-    if is_off and _AllRows(model, subsample, highest).evidence > stated.evidence + _DECISIVE:
-        return Advice(model.with_unknown_noise(), posterior, subsample, evidence, ratio)
-    if noise_model.growth:
-        return Advice(model.with_unknown_noise(), posterior, subsample, evidence, None)
-    return Advice(model, stated.posterior, subsample, evidence, None)
+    stated, ratio = rows.averages(top, noise), posterior.usual_noise / noise
+    is_off = not 1 / _NOTABLE < ratio < _NOTABLE and rows.averages(highest).evidence[0] > stated.evidence[0] + _DECISIVE
+    if is_off or noise_model.growth:
+        return Advice(model.with_unknown_noise(), posterior, subsample, evidence, ratio if is_off else None)
+    return Advice(model, rows.posterior(stated), subsample, evidence, None)
 
 
 class _AllRows:
-    """The averages of all the rows, by way of the factor that the fits share."""
+    """The averages of all the rows come by way of the factor that the fits share."""
 
-    def __init__(self, model: Model, subsample: Subsample, top: int, noise: float | None = None) -> None:
-        ladder, (nodes, weights) = model.ladder(top), subsample.quadrature(top)
-        units, counts = subsample.units._replace(offset=ladder.offset), model.noisy_counts
-        factor, floors = factor_of(ladder, top, units.scale) / units.root_weight, subsample.floors(counts, top)
-        if noise:
-            floors, noise = 0 * floors, noise / units.scale / units.root_weight
+    def __init__(self, model: Model, subsample: Subsample, top: int) -> None:
+        self._model, self._subsample, self._ladder = model, subsample, model.ladder(top)
+        self._units, (nodes, weights) = subsample.units._replace(offset=self._ladder.offset), subsample.quadrature(top)
         with np.errstate(over="ignore", invalid="ignore"):
-            on_range = ladder.basis.at(nodes, top) * np.sqrt(weights)
-        self._averages = Averages(Terms.of(factor, on_range, counts.fixed), counts, floors, noise)
-        self._mixed = partial(Posterior, units, ladder.basis, subsample.knots)
-        self._noise_model, self.evidence = model.noise_model, float(self._averages.evidence[0])
+            on_range = self._ladder.basis.at(nodes, top) * np.sqrt(weights)
+        self._terms = Terms.of_ladder(self._ladder, on_range, self._units)
 
-    @property
-    def posterior(self) -> Posterior:
-        return self._mixed([Component(1.0, self._noise_model, self._averages.moments(0))])
+    def averages(self, top: int, noise: float | None = None) -> Averages:
+        terms, counts = self._terms.up_to(top), self._model.noisy_counts
+        if noise:
+            return Averages(terms, counts, np.zeros(top + 1), noise / self._units.scale / self._units.root_weight)
+        return Averages(terms, counts, self._subsample.floors(counts, top))
+
+    def posterior(self, averages: Averages) -> Posterior:
+        component = Component(1.0, self._model.noise_model, averages.moments(0))
+        return Posterior(self._units, self._ladder.basis, self._subsample.knots, [component])
 
 
 def supported_degrees(model: Model, assume: str | None, true_degree: int | None) -> list[int]:

@@ -7,7 +7,7 @@ sum.
 """
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,9 @@ import numpy as np
 from polyselect.core.models import tuning
 from polyselect.core.models.evidence import log_marginal, within_floats
 from polyselect.core.models.model import Counts
-from polyselect.core.models.posterior import Moments
+from polyselect.core.models.posterior import Moments, Units
 from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.ladder import Ladder
 
 _MOST_DECADES = 64  # weights can make the best rows that much more precise than the curve is tall
 _USUAL_DECADES = 6  # each power of ten of the scale has one over this as its prior chance
@@ -55,17 +56,35 @@ class Terms(NamedTuple):
         size = factors.shape[2] - 1
         inverses = np.linalg.inv(factors[:, :size, :size])
         inverses[:, :fixed] = 0  # a constant that is fixed has no variance
-        with np.errstate(over="ignore", invalid="ignore"):
-            values = on_range[:size].T @ inverses
-            sizes = np.fmin((values * values).sum(axis=1), np.inf)
-        sizes[:, 0] = np.inf
         squares = np.zeros((len(factors), size + 1))
         squares[:, : factors.shape[1]] = factors[:, :, -1] ** 2  # a degree that meets every row has no last one
-        rss = _from_each_up(squares[:, 1:])
-        return cls(factors[:, :size, -1], inverses, sizes, rss, np.log(np.abs(factors[:, 0, 0])))
+        rss, log_volumes = _from_each_up(squares[:, 1:]), np.log(np.abs(factors[:, 0, 0]))
+        return cls(factors[:, :size, -1], inverses, _sizes(inverses, on_range), rss, log_volumes)
+
+    @classmethod
+    def of_ladder(cls, ladder: Ladder, on_range: Floats, units: Units) -> Terms:
+        """Return the one version that a ladder has factored already, up to the last degree of `on_range`."""
+        size, unit = len(on_range), units.scale * units.root_weight
+        inverses = ladder.inverse[None, :size, :size] * units.root_weight
+        z, rss = ladder.z[None, :size] / unit, (np.sqrt(ladder.rss[None, :size]) / unit) ** 2
+        log_volume = math.log(abs(ladder.triangle[0, 0]) / units.root_weight)
+        return cls(z, inverses, _sizes(inverses, on_range), rss, np.array([log_volume]))
+
+    def up_to(self, degree: int) -> Terms:
+        z, inverses, sizes, rss, log_volumes = self
+        size = degree + 1
+        return Terms(z[:, :size], inverses[:, :size, :size], sizes[:, :size], rss[:, :size], log_volumes)
 
     def first(self) -> Terms:
         return Terms(*[array[:1] for array in self])
+
+
+def _sizes(inverses: Floats, on_range: Floats) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = inverses.mT @ on_range[: inverses.shape[1]]
+        sizes = np.fmin(np.vecdot(values, values), np.inf)
+    sizes[:, 0] = np.inf
+    return np.asarray(sizes)
 
 
 class Averages:
@@ -95,10 +114,11 @@ class Averages:
         self.evidence: Floats = peaks.ravel() + np.log(self._total_odds) - terms.log_volumes
         self._moments: dict[int, Moments] = {}
 
-    def _kept(self, version: int) -> Floats:
-        """Return the share of each coefficient that the prior leaves."""
-        kept = self._ratios[version] / (1 + self._ratios[version])
-        kept[:, 0] = 1
+    @cached_property
+    def _kept(self) -> Floats:
+        """The prior leaves this share of each coefficient."""
+        kept = self._ratios / (1 + self._ratios)
+        kept[..., 0] = 1
         return np.asarray(kept)
 
     def moments(self, version: int) -> Moments:
@@ -108,7 +128,7 @@ class Averages:
 
     def _moments_of(self, version: int) -> Moments:
         """The doubt about each coefficient is taken to be independent of that about the others."""
-        z, inverse, kept = self.terms.z[version], self.terms.inverses[version], self._kept(version)
+        z, inverse, kept = self.terms.z[version], self.terms.inverses[version], self._kept[version]
         by_scale = self._odds[version] / self._total_odds[version]
         included = _from_each_up(by_scale)  # the chance that a term is in the curve
         noises = (
@@ -129,7 +149,7 @@ class Averages:
         scale = self._odds[version].sum(axis=1).argmax()
         rss, before = self._rss[version, scale, :, None], self._logs[version, scale, :, None]
         q = self.terms.inverses[version].T @ rows[:-1]
-        shrunk = q * self._kept(version)[scale, :, None]
+        shrunk = q * self._kept[version, scale, :, None]
         free = np.maximum(1 - (shrunk * q).cumsum(axis=0), 1e-12)  # 1 - leverage
         squares = (rows[-1] - (shrunk * self.terms.z[version, :, None]).cumsum(axis=0)) ** 2
         others = np.maximum(rss - squares / free, 1e-14 * rss) / self._counts.freedom(1)

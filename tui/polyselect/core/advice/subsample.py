@@ -1,6 +1,7 @@
 """The rows on which the noise is judged: all but those that repeat a fixed point, or of long data an even share."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from polyselect.core.models.exactness import last_digit
 from polyselect.core.models.model import Counts, Model
 from polyselect.core.models.posterior import Units
 from polyselect.core.numerics.arrays import Floats, Ints
-from polyselect.core.numerics.ladder import with_fixed_constant
+from polyselect.core.numerics.ladder import triangle_of, with_fixed_constant
 from polyselect.core.numerics.legendre import gauss
 
 MOST_ROWS = 2000  # enough to show a growth of a fifth, or a correlation of 0.15
@@ -72,15 +73,14 @@ class Subsample:
 
     def floors(self, counts: Counts, top: int) -> Floats:
         """Return a floor for the RSS of each degree. With few rows to spare, a smaller RSS would be luck."""
-        spare = counts.freedom(np.arange(top + 1.0)).clip(1, 100)
-        return np.asarray(self._rounding + self._digit**2 / 4 * 0.1 ** (spare - 1))
+        return self._rounding + self._digit**2 / 4 * _luck(counts, top)
 
     def up_to(self, degree: int) -> Floats:
         return np.concatenate([self.rows[: degree + 1], self.rows[-1:]])
 
     def factors(self, versions: Floats) -> Floats:
         """Return the triangular factor of each version of the rows."""
-        factors = np.asarray(np.linalg.qr(versions[:, self.counts.fixed :].transpose(0, 2, 1), mode="r"))
+        factors = triangle_of(versions[:, self.counts.fixed :])
         return with_fixed_constant(factors) if self.counts.fixed else factors
 
     def averages(self, versions: Floats, counts: Counts | None = None) -> Averages:
@@ -97,6 +97,11 @@ class Subsample:
     def residuals(self, coefficients: Floats) -> Floats:
         """Return the weighted residuals about one curve, or about each of several."""
         return np.asarray(self.rows[-1] - coefficients @ self.rows[: coefficients.shape[-1]])
+
+
+@lru_cache(maxsize=8)
+def _luck(counts: Counts, top: int) -> Floats:
+    return np.asarray(0.1 ** (counts.freedom(np.arange(top + 1.0)).clip(1, 100) - 1))
 
 
 def _places(samples: Samples) -> Ints:

@@ -93,7 +93,7 @@ class Posterior:
 
     def _of_the_polynomials(self, x: Floats) -> tuple[Floats, Floats, Floats]:
         values = self._mean.basis.at(self._placed(x), self._mean.degree).T @ self._columns
-        return values[:, 0], values[:, 1:], np.einsum("ij,ij->i", values[:, 1:], values[:, 1:])
+        return values[:, 0], values[:, 1:], np.vecdot(values[:, 1:], values[:, 1:])
 
     @cached_property
     def at_knots(self) -> tuple[Floats, Floats, Floats]:
@@ -111,7 +111,7 @@ class Posterior:
             mean, root, variance = self._of_the_polynomials(x)
             if len(knots) < 2:
                 return mean, root, variance
-            right = np.searchsorted(knots[:-1], x).clip(min=1)
+            right = knots[1:-1].searchsorted(x) + 1
             low, high = knots[right - 1], knots[right]
             bridge = (x - low) / (high - low) * ((high - x) / (knots[-1] - knots[0])) * self._variation
             line, floor = np.interp(x, knots, at_knots), np.interp(x, knots, variance_at_knots)

@@ -4,12 +4,12 @@ The factor is the R of a QR decomposition (Golub 1965). Its leading blocks are t
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from polyselect.core.numerics import double_double
-from polyselect.core.numerics.arrays import BLOCK, Floats, Ints, blocks
+from polyselect.core.numerics.arrays import BLOCK, Bools, Floats, Ints, blocks
 from polyselect.core.numerics.newton import Polynomial, leja_basis
 
 MIN_FREEDOM = 1e-8  # of 1 - leverage: below it, r / (1 - h) has fewer than six digits
@@ -88,7 +88,7 @@ class Ladder:
         self.triangle = factor[:size, :size]
         self.z = factor[:size, size] + self.triangle @ guess
         unexplained = factor[size, size] if len(factor) > size else 0.0
-        self.rss: Floats = np.cumsum(np.append(self.z[1:], unexplained)[::-1] ** 2)[::-1]
+        self.rss: Floats = (np.concatenate([[unexplained], self.z[:0:-1]]) ** 2).cumsum()[::-1]
 
     def whitened(self, values: Callable[[slice], Floats]) -> Iterator[Floats]:
         """Yield whitened blocks of `values`, with the samples along the last axis."""
@@ -105,7 +105,7 @@ class Ladder:
     @cached_property
     def inverse(self) -> Floats:
         """Column j holds the j-th orthonormal polynomial in the Newton basis. A constant that is fixed has none."""
-        inverse = np.triu(np.linalg.inv(self.triangle))
+        inverse = np.where(_upper(*self.triangle.shape), np.linalg.inv(self.triangle), 0.0)
         if self._through:
             inverse[0, 0] = 0
         return inverse
@@ -130,7 +130,7 @@ class Ladder:
     def curves(self, x: Floats, degree: int) -> Floats:
         """Evaluate the fits of degrees 0 to `degree` at `x`, one to a row, without `offset`."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.asarray(np.cumsum(self.orthonormal(x, degree) * self.z[: degree + 1, None], axis=0))
+            return np.asarray(self.orthonormal(x, degree) * self.z[: degree + 1, None]).cumsum(axis=0)
 
     def project(self, values: Floats) -> Floats:
         """Return the orthonormal coefficients of other values at the same x, which must include any weights."""
@@ -213,12 +213,24 @@ def _spread_sample(x: Floats, degree: int) -> Ints:
     return sample
 
 
+def triangle_of(columns: Floats) -> Floats:
+    """Return the R of a QR decomposition, for one matrix or a stack, with the samples along the last axis."""
+    reflectors = np.linalg.qr(columns.mT, mode="raw")[0]  # with mode "r", numpy takes as long again to clear them
+    factor = reflectors.mT[..., : min(columns.shape[-2:]), :]
+    return np.where(_upper(*factor.shape[-2:]), factor, 0.0)
+
+
+@lru_cache(maxsize=32)
+def _upper(rows: int, columns: int) -> Bools:
+    return np.triu(np.ones((rows, columns), bool))
+
+
 def householder_factor(augmented: Callable[[], Iterator[Floats]]) -> Floats:
     """Return the triangular factor by Householder QR, a block at a time."""
     parts = augmented()
-    factor = np.asarray(np.linalg.qr(next(parts).T, mode="r"))
+    factor = triangle_of(next(parts))
     for block in parts:
-        factor = np.asarray(np.linalg.qr(np.hstack([factor.T, block]).T, mode="r"))
+        factor = triangle_of(np.hstack([factor.T, block]))
     return factor
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from polyselect.core.analysis.criteria import Criterion, Needs
 from polyselect.core.analysis.request import Request
-from polyselect.core.analysis.selection import select
+from polyselect.core.analysis.selection import Selection, select
 from polyselect.core.checks import InputError
 from polyselect.core.data.recipe import PLAIN, Recipe
 from polyselect.core.data.samples import Samples
@@ -226,11 +226,19 @@ class OneByOne(Simulator):
         recipe = Recipe(truth, noise, setup.n, noise_kind=setup.noise_kind.key)
         drawn = zip(self._x, truth(self._x) + noise * self._noise, strict=True)
         models = [Model(Samples(x, y, noise=rules.stated(noise), recipe=recipe)) for x, y in drawn]
-        best = np.array([np.nanmin(fresh_errors(one, min(setup.depth, one.counts.max_degree))) for one in models])
+        plain = {model: fresh_errors(model, min(setup.depth, model.counts.max_degree)) for model in models}
+        best = np.array([np.fmin.reduce(errors) for errors in plain.values()])
+
+        def error_of(chosen: Selection) -> float:
+            errors = plain.get(chosen.model, ())
+            if chosen.degree >= len(errors):
+                errors = fresh_errors(chosen.model, chosen.degree)
+            return float(errors[chosen.degree])
+
         outcomes = {}
         for criterion in self.criteria:
             request = Request(criterion=criterion.key, search=rules.search, max_degree=rules.max_degree)
             chosen = [select(model, request) for model in models]
-            errors = np.array([fresh_errors(one.model, one.degree)[-1] for one in chosen])
-            outcomes[criterion.key] = Choices(np.array([one.degree for one in chosen]), _ratios(errors, best))
+            ratios = _ratios(np.array([error_of(one) for one in chosen]), best)
+            outcomes[criterion.key] = Choices(np.array([one.degree for one in chosen]), ratios)
         return outcomes
