@@ -7,7 +7,7 @@ sum.
 """
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,8 @@ import numpy as np
 from polyselect.core.models import tuning
 from polyselect.core.models.evidence import log_marginal, within_floats
 from polyselect.core.models.model import Counts
-from polyselect.core.models.posterior import Moments, Units
+from polyselect.core.models.moments import Moments, from_each_up, kept_of
+from polyselect.core.models.posterior import Units
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.ladder import Ladder
 
@@ -58,7 +59,7 @@ class Terms(NamedTuple):
         inverses[:, :fixed] = 0  # a constant that is fixed has no variance
         squares = np.zeros((len(factors), size + 1))
         squares[:, : factors.shape[1]] = factors[:, :, -1] ** 2  # a degree that meets every row has no last one
-        rss, log_volumes = _from_each_up(squares[:, 1:]), np.log(np.abs(factors[:, 0, 0]))
+        rss, log_volumes = from_each_up(squares[:, 1:]), np.log(np.abs(factors[:, 0, 0]))
         return cls(factors[:, :size, -1], inverses, _sizes(inverses, on_range), rss, log_volumes)
 
     @classmethod
@@ -114,32 +115,14 @@ class Averages:
         self.evidence: Floats = peaks.ravel() + np.log(self._total_odds) - terms.log_volumes
         self._moments: dict[int, Moments] = {}
 
-    @cached_property
-    def _kept(self) -> Floats:
-        """The prior leaves this share of each coefficient."""
-        kept = self._ratios / (1 + self._ratios)
-        kept[..., 0] = 1
-        return np.asarray(kept)
-
     def moments(self, version: int) -> Moments:
         if version not in self._moments:
-            self._moments[version] = self._moments_of(version)
+            z, inverse = self.terms.z[version], self.terms.inverses[version]
+            shares = self._odds[version] / self._total_odds[version]
+            noises = np.asarray(self._noise**2 if self._noise else self._rss[version] / self._freedom)
+            rows = self._counts.n + self._counts.fixed
+            self._moments[version] = Moments(z, inverse, self._ratios[version], shares, noises, rows)
         return self._moments[version]
-
-    def _moments_of(self, version: int) -> Moments:
-        """The doubt about each coefficient is taken to be independent of that about the others."""
-        z, inverse, kept = self.terms.z[version], self.terms.inverses[version], self._kept[version]
-        by_scale = self._odds[version] / self._total_odds[version]
-        included = _from_each_up(by_scale)  # the chance that a term is in the curve
-        noises = (
-            included * self._noise**2 if self._noise else _from_each_up(by_scale * self._rss[version]) / self._freedom
-        )
-        shrinkage, chances = (included * kept).sum(axis=0), by_scale.sum(axis=0)
-        left_out = chances.cumsum() - chances
-        between = (included * (kept - shrinkage) ** 2).sum(axis=0) + left_out * shrinkage**2
-        root = inverse * np.sqrt(z**2 * between + (noises * kept).sum(axis=0))
-        freedom = self._counts.n + self._counts.fixed - float(shrinkage.sum())
-        return Moments(inverse @ (shrinkage * z), root, float(noises[:, 0].sum()), freedom, chances)
 
     def gains_as_outliers(self, version: int, rows: Floats) -> tuple[Floats, Floats]:
         """Return the log evidence gained by down-weighting each of its rows, and the factor to do it by.
@@ -149,7 +132,7 @@ class Averages:
         scale = self._odds[version].sum(axis=1).argmax()
         rss, before = self._rss[version, scale, :, None], self._logs[version, scale, :, None]
         q = self.terms.inverses[version].T @ rows[:-1]
-        shrunk = q * self._kept[version, scale, :, None]
+        shrunk = q * kept_of(self._ratios[version, scale])[:, None]
         free = np.maximum(1 - (shrunk * q).cumsum(axis=0), 1e-12)  # 1 - leverage
         squares = (rows[-1] - (shrunk * self.terms.z[version, :, None]).cumsum(axis=0)) ** 2
         others = np.maximum(rss - squares / free, 1e-14 * rss) / self._counts.freedom(1)
@@ -159,7 +142,3 @@ class Averages:
         logs = before + (np.log(weights / volumes) - self._freedom * np.log(shares_of_rss)) / 2
         gains = np.logaddexp.reduce(logs) - np.logaddexp.reduce(before)
         return gains, np.sqrt(weights[logs.argmax(axis=0), np.arange(self._counts.n)])
-
-
-def _from_each_up(values: Floats) -> Floats:
-    return values[..., ::-1].cumsum(axis=-1)[..., ::-1]

@@ -12,6 +12,7 @@ from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.ladder import differenced
 
 _POWERS = np.array([0.5, 1.0])  # those of counts, and of a constant percentage
+_STEEPER_POWERS = np.append(_POWERS, 1.6)
 _RATES = np.array([-3.0, -1.5, 1.5, 3.0])  # the logarithm of the growth over the whole range
 _CORRELATIONS = np.arctanh([0.4, 0.65, 0.8, 0.9, 0.97, 0.995])
 _OF_UNEVEN_X = 2  # of them: except in a series with even steps, noise that wanders further is a shape
@@ -105,9 +106,9 @@ def growths(subsample: Subsample, degree: int) -> list[Family]:
     along = (x - x[0]) / (x[-1] - x[0])
     families: list[Family] = [
         GrowthFamily(subsample, along, _RATES, odds),
-        GrowthFamily(subsample, np.log(along + _QUIETEST), np.append(_POWERS, 1.6), odds),
+        GrowthFamily(subsample, np.log(along + _QUIETEST), _STEEPER_POWERS, odds),
     ]
-    smallest = x[np.searchsorted(x[:-1], 0, side="right")]  # a blank is as quiet as the lowest standard
+    smallest = x[x[:-1].searchsorted(0, side="right")]  # a blank is as quiet as the lowest standard
     if x[0] >= 0 and _WIDE * smallest < x[-1] < 1e12 * smallest:
         is_geometric = along[subsample.starts[len(subsample.starts) // 2]] < 0.25
         covariate = np.log(np.maximum(x, smallest))

@@ -40,7 +40,7 @@ def suspects(
         gains -= np.where(factors < 1, 2 * _MASKED, new_price + surcharges)  # or it would be shrunk without end
         if gains.max() < -_MASKED:
             return
-        best = np.argsort(-gains)[: max(1, min(n // 40, most - count))]
+        best = (-gains).argsort()[: max(1, min(n // 40, most - count))]
         chosen = best[gains[best] >= min(0, gains[best[0]])]
         for row in chosen[factors[chosen] == 1].tolist():
             count += 1

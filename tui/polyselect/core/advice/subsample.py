@@ -37,7 +37,7 @@ class Subsample:
         self.top = min(USUAL_HIGHEST, self.counts.max_degree, self.counts.highest_leaving(1))
 
         self.starts = self.model.samples.level_starts  # where each distinct x begins
-        self.readings = np.append(self.starts[1:], self.n) - self.starts
+        self.readings = np.concatenate([self.starts[1:], [self.n]]) - self.starts
         self.knots, self.knot_shares = self.x[self.starts], self.readings / self.n
         if given.through and given.through[0] not in self.knots:
             at = int(np.searchsorted(self.knots, given.through[0]))

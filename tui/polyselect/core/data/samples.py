@@ -228,7 +228,7 @@ class Samples:
     @cached_property
     def order(self) -> Ints:
         """These indices sort the rows by rising x. Rows that share an x stay as they came."""
-        order = np.argsort(self.x)
+        order = self.x.argsort()
         if self.distinct == self.n:
             return order
         # Two quick sorts take a third of the time of a stable one.
@@ -238,12 +238,12 @@ class Samples:
     @cached_property
     def _starts_a_level(self) -> Bools:
         ordered = np.sort(self.x)
-        return np.append(True, ordered[1:] != ordered[:-1])
+        return np.concatenate([[True], ordered[1:] != ordered[:-1]])
 
     @property
     def level_starts(self) -> Ints:
         """Each different x begins at one of these places in `order`."""
-        return np.flatnonzero(self._starts_a_level)
+        return self._starts_a_level.nonzero()[0]
 
     @cached_property
     def distinct(self) -> int:

@@ -18,7 +18,11 @@ def last_digit(values: Floats) -> float:
     sample = values[:BLOCK]
     if not (size := float(np.abs(sample).max())) > 1e-290:
         return 0.0
-    steps = 10.0 ** (math.floor(math.log10(size)) - np.arange(_DIGITS))
+    leading = math.floor(math.log10(size))
+    finest = float(sample[0]) / 10.0 ** (leading + 1 - _DIGITS)
+    if abs(finest - round(finest)) > 0.01:  # as it mostly is for generated data, which spares the search
+        return 0.0
+    steps = 10.0 ** (leading - np.arange(_DIGITS))
     counts = sample / steps[:, None]
     whole = (np.abs(counts - np.rint(counts)) <= 1e-15 * size / steps[:, None]).all(axis=1)
     return float(steps[whole.argmax()]) if whole.any() else 0.0

@@ -10,6 +10,7 @@ import numpy as np
 
 from polyselect.core.data.samples import Samples
 from polyselect.core.models import tuning
+from polyselect.core.models.moments import Moments
 from polyselect.core.models.noise_models import NoiseModel
 from polyselect.core.numerics.arrays import Floats
 from polyselect.core.numerics.newton import Basis, Polynomial
@@ -25,14 +26,6 @@ class Units(NamedTuple):
     root_weight: float
 
 
-class Moments(NamedTuple):
-    mean: Floats  # of the coefficients
-    root: Floats  # of their covariance
-    noise_variance: float
-    freedom: float
-    chances: Floats  # by degree
-
-
 class Component(NamedTuple):
     share: float
     noise_model: NoiseModel
@@ -44,22 +37,31 @@ class Posterior:
 
     def __init__(self, units: Units, basis: Basis, knots: Floats, components: Sequence[Component]) -> None:
         self._units, self._knots, self._components = units, knots, components
-        size = max(len(component.moments.mean) for component in components)
-        self.chances, mean, parts = np.zeros(size), np.zeros(size), []
+        self._basis, self.offset = basis, units.offset
+        self._places: Floats | None = None
+        self.chances = np.zeros(max(len(moments.chances) for _, _, moments in components))
         for share, _, moments in components:
+            self.chances[: len(moments.chances)] += share * moments.chances
+
+    @cached_property
+    def _columns(self) -> Floats:
+        """The first holds the mean of the coefficients, and the rest a root of their covariance."""
+        size = max(len(moments.mean) for _, _, moments in self._components)
+        mean, parts = np.zeros((size, 1)), []
+        for share, _, moments in self._components:
             own = len(moments.mean)
-            self.chances[:own] += share * moments.chances
-            mean[:own] += share * moments.mean
+            mean[:own, 0] += share * moments.mean
             part = np.zeros((size, 1 + own))
             part[:own, 0], part[:own, 1:] = moments.mean, moments.root
             parts.append(part)
-        for part, component in zip(parts, components, strict=True):
-            part[:, 0] -= mean
-            part *= math.sqrt(component.share) * units.scale
-        self._mean, self.offset = Polynomial(basis, mean * units.scale), units.offset
-        self._places: Floats | None = None
-        self._columns = np.concatenate([self._mean.coefficients[:, None], *parts], axis=1)
-        self.freedom = max(1.0, sum(share * moments.freedom for share, _, moments in components))
+        for part, component in zip(parts, self._components, strict=True):
+            part[:, :1] -= mean
+            part *= math.sqrt(component.share)
+        return np.concatenate([mean, *parts], axis=1) * self._units.scale
+
+    @cached_property
+    def freedom(self) -> float:
+        return max(1.0, sum(share * moments.freedom for share, _, moments in self._components))
 
     @property
     def usual_noise(self) -> float:
@@ -86,13 +88,13 @@ class Posterior:
 
     def mean_at_samples(self, x: Floats) -> Floats:
         """Return the mean less its offset. At the samples there is no gap, so this is quicker than `at`."""
-        return self._mean.deviation(self._placed(x))
+        return Polynomial(self._basis, self._columns[:, 0]).deviation(self._placed(x))
 
     def _placed(self, x: Floats) -> Floats:
         return x if self._places is None else np.interp(x, self._knots, self._places)
 
     def _of_the_polynomials(self, x: Floats) -> tuple[Floats, Floats, Floats]:
-        values = self._mean.basis.at(self._placed(x), self._mean.degree).T @ self._columns
+        values = self._basis.at(self._placed(x), len(self._columns) - 1).T @ self._columns
         return values[:, 0], values[:, 1:], np.vecdot(values[:, 1:], values[:, 1:])
 
     @cached_property
@@ -126,7 +128,9 @@ class Posterior:
 
     @cached_property
     def _variation(self) -> float:
-        return float(self.at_knots[0].var()) * tuning.BRIDGE
+        curve = self.at_knots[0]
+        centred = curve - curve.sum() / len(curve)
+        return float(centred @ centred) / len(curve) * tuning.BRIDGE
 
     def noise_variance(self, x: Floats, samples: Samples) -> Floats:
         """Return the noise variance of a new sample that is no outlier.

@@ -24,16 +24,16 @@ def leja_steps(x: Floats, degree: int, column: Floats) -> Iterator[tuple[Any, An
     Samples run down axis 0; a second axis holds independent designs.
     """
     designs = np.arange(x.shape[1]) if x.ndim > 1 else None
-
-    def peak_of(column: Floats) -> Any:
-        return abs(column).argmax() if designs is None else (abs(column).argmax(axis=0), designs)
-
-    pivot = peak_of(column)
+    pivot: Any = abs(column).argmax() if designs is None else (abs(column).argmax(axis=0), designs)
     yield pivot, 1.0, column
     for _ in range(degree):
         column = column * (x - x[pivot])
-        pivot = peak_of(column)
-        scale = _scale_for(column[pivot])
+        if designs is None:
+            pivot = abs(column).argmax()
+            scale = _scale_for(column.item(pivot))
+        else:
+            pivot = abs(column).argmax(axis=0), designs
+            scale = 1 / column[pivot]
         column *= scale
         yield pivot, scale, column
 
@@ -96,8 +96,8 @@ def leja_basis(x: Floats, degree: int, root_weights: Floats, root: float | None 
     return Basis(np.concatenate([nodes, x[pivots[:-1]]]), np.array(scales)), pivots
 
 
-def _scale_for(peak: Any) -> Any:
-    if peak.ndim == 0 and abs(peak) < 1e-200:
+def _scale_for(peak: float) -> Any:
+    if abs(peak) < 1e-200:
         raise InputError("some x values are too close together to tell apart: rescale x or lower the degree")
     return 1 / peak
 
