@@ -31,6 +31,8 @@ def as_path(text: str | os.PathLike[str]) -> Path:
 
 def make_folder(folder: Path) -> None:
     """Create a folder inside the data folder, closed to the other users of the server."""
+    if os.path.isdir(folder):
+        return
     with explained(f"cannot create {folder}"):
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)

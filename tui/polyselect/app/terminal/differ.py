@@ -30,6 +30,7 @@ _UNKNOWN, _SECOND_HALF, _FIRST_GRAPHEME = "\0", "\1", 0x100000
 _HAS_GRAPHEMES = re.compile("[\U00100000-\U0010ffff]")
 _NO_ROW = "", ""
 
+type Cell = tuple[int, int]  # a row and a column
 type Run = tuple[int, int, str]  # a column, a row, and the text from there
 
 
@@ -208,7 +209,7 @@ class Differ:
         cursor = None
         for pen, runs in self._in_turns(by_pen):
             self._take_pen(pen)
-            output, cursor = self._placed(_in_strands(runs), cursor)
+            output, cursor = self._placed(_in_strands(runs), pen, cursor)
             self._output.append(output)
 
     def _in_turns(self, by_pen: dict[int, list[Run]]) -> list[tuple[int, list[Run]]]:
@@ -233,16 +234,24 @@ class Differ:
                 joined.append((start, end, pen))
         return joined
 
-    def _placed(self, runs: list[Run], cursor: tuple[int, int] | None) -> tuple[str, tuple[int, int] | None]:
+    def _placed(self, runs: list[Run], pen: int, cursor: Cell | None) -> tuple[str, Cell | None]:
         """Return the output for these runs, and where it leaves the cursor. At the right edge that is unsure."""
         parts: list[str] = []
         for column, row, text in runs:
+            if cursor and 0 < column - cursor[1] < 4 and self._are_blank(row, cursor[1], column, pen):
+                column, text = cursor[1], " " * (column - cursor[1]) + text  # which is shorter than skipping them
             move = step(row - cursor[0], column - cursor[1]) if cursor else ""
-            if not cursor or len(move) > 7:
-                move = f"\x1b[{row + 1};{column + 1}H"
+            if not cursor or len(move) > 6:
+                outright = f"\x1b[{row + 1};{column + 1}H"
+                move = move if cursor and len(move) < len(outright) else outright
             parts += move, text
             cursor = (row, column + len(text)) if column + len(text) < self._size[0] else None
         return "".join(parts), cursor
+
+    def _are_blank(self, row: int, start: int, end: int, pen: int) -> bool:
+        """Tell whether these cells are to hold what this pen draws for a blank."""
+        (text, pens), blank_of = self._wanted[row], self._blank_pens
+        return not text[start:end].strip(" ") and all(blank_of[ord(own)] == blank_of[pen] for own in pens[start:end])
 
     def _draw_whole(self, number: int, text: str, pens: str) -> None:
         """Draw a whole row. Terminals disagree about wide characters, so positions among them cannot be trusted."""

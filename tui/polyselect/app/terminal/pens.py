@@ -37,7 +37,9 @@ def change_of_pen(held: Pen | None, pen: Pen) -> tuple[str, Pen]:
     if not pen.foreground:
         pen = Pen("1" if held and held.attributes == "1" else "", held.foreground if held else "39", pen.background)
     codes = []
-    if held is None or held.attributes != pen.attributes:
+    if held and not held.attributes and pen.attributes:
+        codes = [pen.attributes]
+    elif held is None or held.attributes != pen.attributes:
         held = Pen()
         codes = ["0", pen.attributes] if pen.attributes else ["0"]
     codes += [new for new, old in zip(pen[1:], held[1:], strict=True) if new != old]

@@ -135,8 +135,10 @@ def delete(path: Path) -> None:
 def _remove(path: Path, keep: set[Path]) -> None:
     """Drop samples that no state uses, and drafts that a killed process left."""
     with disk.explained(f"cannot tidy {path.parent}"):
-        for other in {*path.parent.glob(f"{path.stem}.*"), *path.parent.glob(f".{path.stem}.*.tmp")} - keep:
-            other.unlink(missing_ok=True)
+        for name in os.listdir(path.parent):
+            is_draft = name.startswith(f".{path.stem}.") and name.endswith(".tmp")
+            if (is_draft or name.startswith(f"{path.stem}.")) and path.parent / name not in keep:
+                (path.parent / name).unlink(missing_ok=True)
 
 
 def labs_in(path: Path, states: list[State]) -> list[Lab]:

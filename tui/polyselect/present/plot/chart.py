@@ -1,6 +1,7 @@
 """A chart says what a plot shows. `raster` draws it in a terminal, and `svg` in a report."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -164,16 +165,16 @@ def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Floats]:
     They are clipped, because plotext aborts the process when it is given a far-off or non-finite point. Clamping
     would draw a false line along the edge.
     """
-    columns = np.linspace(0, grid.columns - 1, samples)
+    columns, x = _across(grid, samples)
     low, high = -0.49, grid.rows - 0.51
     with np.errstate(all="ignore"):
-        all_rows = [np.clip(grid.row(y), -1e9, 1e9) for y in curves.values(grid.x(columns))]
+        all_rows = [grid.row(y) for y in curves.values(x)]
     for rows in all_rows:
         if low <= rows.min() and rows.max() <= high:  # the usual case, and several times quicker
-            yield np.column_stack([columns, rows])
+            yield np.array([columns, rows]).T
             continue
         path: list[tuple[float, float]] = []
-        for (x0, y0), (x1, y1) in pairwise(zip(columns.tolist(), rows.tolist(), strict=True)):
+        for (x0, y0), (x1, y1) in pairwise(zip(columns.tolist(), rows.clip(-1e9, 1e9).tolist(), strict=True)):
             if y0 == y0 and y1 == y1 and max(y0, y1) >= low and min(y0, y1) <= high:  # nan is unequal to itself
                 start, end = min(max(y0, low), high), min(max(y1, low), high)
                 slope = (x1 - x0) / (y1 - y0) if y1 != y0 else 0.0
@@ -187,6 +188,12 @@ def paths(curves: Curves, grid: Grid, samples: int) -> Iterator[Floats]:
                 path = []
         if path:
             yield np.array(path)
+
+
+@lru_cache(maxsize=4)
+def _across(grid: Grid, samples: int) -> tuple[Floats, Floats]:
+    columns = np.linspace(0, grid.columns - 1, samples)
+    return columns, grid.x(columns)
 
 
 def counts(dots: Dots, grid: Grid, across: int = 1, down: int = 1) -> Ints:

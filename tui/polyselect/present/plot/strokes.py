@@ -1,5 +1,6 @@
 """Draw curves as braille or ASCII cells. This is the only module that imports plotext."""
 
+import threading
 from functools import cache, lru_cache
 
 import numpy as np
@@ -55,10 +56,13 @@ def rasterised(pieces: list[Floats], joined: bool, symbol: str, columns: int, ro
                 signal._set_connected(index)
     signal._rescale_x((-0.5, columns - 0.5), columns, _EDGE)._rescale_y((-0.5, rows - 0.5), rows, _EDGE)
     points = signal._plot()._get_points().select_in_matrix(columns, rows)
-    return str(plotext.matrix(columns, rows)._insert_points(points).string(colorless=True))
+    with _canvas_lock:
+        return str(_canvas(columns, rows).clear()._insert_points(points).string(colorless=True))
 
 
 _marker = cache(plotext.marker)
+_canvas = lru_cache(maxsize=2)(plotext.matrix)  # making one takes ten times as long as clearing it
+_canvas_lock = threading.Lock()
 
 
 def _thinned(path: Floats) -> Floats:
