@@ -21,7 +21,7 @@ from polyselect.core.models.fit import Fit
 from polyselect.core.models.model import Counts, Model
 from polyselect.core.models.noise_models import AUTO, NoiseModel
 from polyselect.core.models.validation import Validation
-from polyselect.core.numerics.arrays import Floats
+from polyselect.core.numerics.arrays import BLOCK, Floats
 from polyselect.lab.figure_style import FigureStyle
 from polyselect.lab.hand_fit import HandFit
 from polyselect.lab.pin import Pin
@@ -297,7 +297,8 @@ _grouped, _groups_chosen = lru_cache(maxsize=2)(analyse_groups), lru_cache(maxsi
 def _analysis_of(samples: Samples, request: Request, is_advised: bool) -> Analysis:
     """The picture and the readings both ask for it."""
     model = model_of(samples, request)
-    model.ladder(min(USUAL_HIGHEST, model.counts.max_degree))  # so that stepping among these degrees is free
+    if samples.n > BLOCK:
+        model.ladder(min(USUAL_HIGHEST, model.counts.max_degree))  # so that stepping among these degrees is free
     if not is_advised:
         return analyse(samples, request)
     if request.ridge is None and (advised := analyse(samples, request.changed(degree=None))).degree == request.degree:

@@ -40,6 +40,7 @@ class SshDriver(LinuxDriver):
         self._wire = Wire(2, host.ascii_only, self._on_dead)
         self._file, self._parser = cast(Any, self._wire), XTermParser()
         self._started, self._passthrough = False, Passthrough()
+        self._known_keys: dict[Piece, tuple[str, str | None]] = {}  # parsing takes a fiftieth of a key's time
 
     def _get_terminal_size(self) -> tuple[int, int]:
         """Ask the terminal itself, since COLUMNS and LINES go stale when the window is resized."""
@@ -100,10 +101,14 @@ class SshDriver(LinuxDriver):
             return [events.Paste(piece.text)]
         if piece.text in ("", ANSWER) or (piece.kind is Kind.SEQUENCE and len(piece.text) > _LONGEST_SEQUENCE):
             return []
+        if known := self._known_keys.get(piece):
+            return [events.Key(*known)]
         with suppress(ValueError, IndexError, OverflowError, ZeroDivisionError):  # line noise
             parsed = list(self._parser.feed(piece.text))
             may_type = piece.kind is Kind.TEXT or piece.text.endswith("u") or piece.text[1] == "O"
             if parsed and (may_type or not any(isinstance(one, events.Key) and one.is_printable for one in parsed)):
+                if len(parsed) == 1 and isinstance(key := parsed[0], events.Key) and len(piece.text) < 4:
+                    self._known_keys[piece] = key.key, key.character
                 return parsed
         self._parser = XTermParser()  # it does not know the sequence, and would wait for more of it
         return []

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from polyselect.core.checks import printable
-from polyselect.present.text.spans import Line, plain, sized
+from polyselect.present.text.spans import Line, plain, sized, width_of
 
 
 class Panel(Widget):
@@ -55,8 +55,10 @@ class Panel(Widget):
 
     def _fitted(self, row: int) -> Line:
         line = self.lines[row] if row < len(self.lines) else []
-        if not plain(line).isprintable():
+        if not (text := plain(line)).isprintable():
             line = [(printable(text).replace("\n", " "), role) for text, role in line]
+        elif width_of(text) == self._room[0]:
+            return line
         return sized(line, max(0, self._room[0]))
 
     def render_lines(self, crop: Region) -> list[Strip]:

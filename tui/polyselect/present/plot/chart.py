@@ -196,14 +196,20 @@ def _across(grid: Grid, samples: int) -> tuple[Floats, Floats]:
     return columns, grid.x(columns)
 
 
-def counts(dots: Dots, grid: Grid, across: int = 1, down: int = 1) -> Ints:
-    """Count the dots in each part of each cell, which is split into `across` by `down` parts."""
+def places(dots: Dots, grid: Grid, across: int, down: int) -> Iterator[tuple[Ints, Ints]]:
+    """Yield, in blocks, the rows and columns of the dots in view, with each cell split `across` by `down`."""
     rows, columns = down * grid.rows, across * grid.columns
-    total = np.zeros(rows * columns, np.intp)
     for part in blocks(len(dots.x), 8 * BLOCK):
         with np.errstate(all="ignore"):
             column, row = across * (grid.column(dots.x[part]) + 0.5), down * (grid.row(dots.y[part]) + 0.5)
         inside = (column >= 0) & (column < columns) & (row >= 0) & (row < rows)
-        cells = row[inside].astype(np.intp) * columns + column[inside].astype(np.intp)
-        total += np.bincount(cells, minlength=len(total))
+        yield row[inside].astype(np.intp), column[inside].astype(np.intp)
+
+
+def counts(dots: Dots, grid: Grid, across: int = 1, down: int = 1) -> Ints:
+    """Count the dots in each part of each cell."""
+    rows, columns = down * grid.rows, across * grid.columns
+    total = np.zeros(rows * columns, np.intp)
+    for row, column in places(dots, grid, across, down):
+        total += np.bincount(row * columns + column, minlength=len(total))
     return total.reshape(rows, columns)

@@ -51,6 +51,7 @@ class Grid(NamedTuple):
         return next(xs, self.x(column)), next(ys, self.y(row))
 
 
+@lru_cache(maxsize=8)
 def ticks(low: float, high: float, most: int, clock: str = "") -> Ticks:
     """Return at most `most` round positions, with their labels."""
     if clock == "time" and 20 < high - low < 1e9:
@@ -104,6 +105,7 @@ def on_rows(low: float, high: float, rows: int, whole: bool) -> tuple[float, flo
     return min(choices)[1:] if choices else (low, high, max(power * 10, whole))
 
 
+@lru_cache(maxsize=8)
 def ticks_every(step: float, low: float, high: float) -> Ticks:
     marks_at = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     size = max(abs(low), abs(high))

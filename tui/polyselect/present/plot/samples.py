@@ -6,7 +6,7 @@ import numpy as np
 
 from polyselect.core.numerics.arrays import Ints
 from polyselect.present.plot.cells import BLANK, MARKERS, braille, character
-from polyselect.present.plot.chart import DENSE, Dots, counts
+from polyselect.present.plot.chart import DENSE, Dots, counts, places
 from polyselect.present.plot.grid import Grid
 
 _TIES = np.array([[0, 4], [6, 2], [1, 5], [7, 3]]) / 8  # scatters the dots of a cell that have equal counts
@@ -22,7 +22,7 @@ def _marker_cells(is_square: bool) -> Ints:
     return np.asarray(braille((dots | dots[..., ::-1] if is_square else dots).reshape(4, 32))[0])
 
 
-_HEIGHT_BITS = np.array([1, 2, 4, 8])
+_HEIGHT_BITS = np.array([1, 2, 4, 8], np.uint8)
 _MARKER_CELLS = {"data": _marker_cells(True), "fresh": _marker_cells(False)}
 
 
@@ -42,20 +42,17 @@ def marked(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
 
 def _cells(dots: Dots, grid: Grid, ascii_only: bool) -> tuple[Ints, int]:
     is_dense = len(dots.x) > DENSE and dots.role in ("data", "fresh", "held", "others")
-    is_fine = is_dense or (dots.role == "others" and not ascii_only)
-    fine = counts(dots, grid, 2 if is_fine else 1, 4)
-    inside = int(fine.sum())
-    if is_dense and inside:
-        cells = _densities(fine, ascii_only)
-    elif is_fine:
-        cells = braille(fine > 0)
-    else:
-        heights = _HEIGHT_BITS @ (fine > 0).reshape(grid.rows, 4, grid.columns)
-        if ascii_only or dots.role not in _MARKER_CELLS:
-            cells = np.where(heights, ord(character(MARKERS[dots.role], ascii_only)), BLANK)
-        else:
-            cells = _MARKER_CELLS[dots.role][heights]
-    return cells, len(dots.x) - inside
+    if is_dense or (dots.role == "others" and not ascii_only):
+        fine = counts(dots, grid, 2, 4)
+        inside = int(fine.sum())
+        return _densities(fine, ascii_only) if is_dense and inside else braille(fine > 0), len(dots.x) - inside
+    heights, outside = np.zeros((grid.rows, grid.columns), np.uint8), len(dots.x)
+    for row, column in places(dots, grid, 1, 4):
+        np.bitwise_or.at(heights, (row // 4, column), _HEIGHT_BITS[row % 4])
+        outside -= len(row)
+    if ascii_only or dots.role not in _MARKER_CELLS:
+        return np.where(heights, ord(character(MARKERS[dots.role], ascii_only)), BLANK), outside
+    return _MARKER_CELLS[dots.role].take(heights), outside
 
 
 def _densities(fine: Ints, ascii_only: bool) -> Ints:
