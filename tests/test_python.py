@@ -157,3 +157,21 @@ def test_results_can_be_compared_and_hashed():
 def test_a_truth_must_take_an_array():
     with pytest.raises(ps.InputError, match="array"):
         ps.generate(truth=math.sin)
+
+
+def test_mistakes_in_keywords_are_named_as_python_spells_them():
+    with pytest.raises(ps.InputError, match="no statistic 'nonsense'"):
+        ps.fit(ps.load("cars"), 1).why("nonsense")
+    with pytest.raises(ps.InputError, match="'no'"):
+        ps.study("0,0 1,1", estimate_noise="no")
+    with pytest.raises(ps.InputError, match=r"--tolerance T \(in Python, [^(]*$"):
+        ps.select(ps.load("cars"), "tolerance")
+
+
+@pytest.mark.parametrize(("typed", "value"), [("0,3", 0.3), ("0,125", 0.125), ("12,5", 12.5), ("1,250", None)])
+def test_a_decimal_comma_is_read_unless_it_could_mark_thousands(typed, value):
+    if value is None:
+        with pytest.raises(ps.InputError, match="noise must be a number"):
+            ps.Data([1, 2], [1, 2], noise=typed)
+    else:
+        assert ps.Data([1, 2], [1, 2], noise=typed).noise == value

@@ -112,6 +112,7 @@ async def test_a_file_is_previewed_and_its_columns_chosen(launch):
         await user.press("right right right s")
         await user.sees("1 --decimal point for 1.1 (plotted)")
         await user.press("enter")
+        await user.until(lambda: user.lab.samples)
         data = user.lab.data()
         assert (data.labels[:2], data.y[1], data.sigma[0]) == (("Time", "Mass [/g]"), 4.2, 1)
         assert "Used 9 rows of run.csv: x = 'Time', y = 'Mass [/g]', sigma = 'SD'" in user.log

@@ -88,7 +88,7 @@ async def test_the_form_applies_what_is_valid_and_explains_the_rest(launch):
         assert user.lab == Lab()
 
 
-@pytest.mark.parametrize("keys", ["tab 0 , 3", "d 9 9", "tab tab 3 . 5", "tab tab 9 9 9 9 9 9 9", "tab - 1"])
+@pytest.mark.parametrize("keys", ["tab 0 . 3 x", "d 9 9", "tab tab 3 . 5", "tab tab 9 9 9 9 9 9 9", "tab - 1"])
 async def test_the_valid_start_of_an_invalid_value_does_not_stick(launch, keys):
     async with launch() as user:
         await user.press(f"{keys} enter")

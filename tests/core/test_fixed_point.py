@@ -117,3 +117,8 @@ def test_a_subtracted_blank_does_not_pass_for_a_perfect_measurement(blanks, stan
         assert fit.predict(10).prediction == pytest.approx(without.predict(10).prediction, rel=1e-4)
         degrees.append(fit.degree)
     assert degrees.count(1) >= 0.85 * len(degrees)
+
+
+def test_one_standard_and_the_origin_make_a_calibration():
+    (solution,) = ps.fit(ps.Data([3, 3], [6, 6], noise=0.1), 1, through=(0, 0)).solve(6)
+    assert solution.x == pytest.approx(3)

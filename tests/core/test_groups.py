@@ -200,3 +200,19 @@ def test_an_outlier_hides_no_difference_between_groups():
     table.loc[7, "y"] += 80
     assert ps.fit_groups(table, x="x", y="y", by="g").same_curve == pytest.approx(clean)
     assert clean.p < 1e-9
+
+
+@pytest.mark.parametrize("degree", [1, 2, 4, 9])
+async def test_the_table_keeps_its_last_columns_on_a_narrow_screen(launch, degree):
+    table = sensors(3).assign(y=lambda table: table.y / 1e4)
+    lab = Lab.of(ps.load(table, x="x", y="y", by="sensor"), "t")
+    async with launch(lab=lab) as user:
+        await user.sees("Degree 1 is advised")
+        await user.press("+ " * (degree - 1) + "space")
+        await user.sees("residual SD      R²")
+        assert f"{ps.fit_groups(lab.data(), degree)['s0'].r_squared:.4f}" in user.screen
+
+
+def test_an_exact_fit_has_no_kind_of_noise():
+    for y in (np.full(11, 3.3), np.arange(11) / 10):
+        assert ps.fit(ps.Data(np.arange(11), y)).assumed == "plain"

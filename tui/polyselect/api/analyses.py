@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from polyselect.api.blas import one_thread
+from polyselect.api.calls import public
 from polyselect.api.results import Comparison, Fit, Selection
 from polyselect.core.analysis import comparison
 from polyselect.core.analysis.analysis import analyse
@@ -24,7 +24,7 @@ def _request(data: Data, options: dict[str, Any], *stages: Stage) -> Request:
     return data.request.updated(options)
 
 
-@one_thread
+@public
 def select(
     data: Data, criterion: str | None = None, search: str | None = None, max_degree: int | None = None, **options: Any
 ) -> Selection:
@@ -38,7 +38,7 @@ def select(
     return Selection.of(analyse(data.original, request))
 
 
-@one_thread
+@public
 def compare(
     data: Data, criterion: str | None = None, search: str | None = None, max_degree: int | None = None, **options: Any
 ) -> Comparison:
@@ -53,7 +53,7 @@ def compare(
     return Comparison(found.recommended, found.analyses)
 
 
-@one_thread
+@public
 def fit(data: Data, degree: int | None = None, **options: Any) -> Fit:
     """Fit a polynomial by least squares. With no `degree`, it is chosen as `select` would choose it.
 
@@ -67,7 +67,7 @@ def fit(data: Data, degree: int | None = None, **options: Any) -> Fit:
     return Fit.of(analyse(data.original, request))
 
 
-@one_thread
+@public
 def report(*data: Data, format: str = "md", **options: Any) -> str:
     """Return an analysis of each data set, as Markdown ("md") or HTML ("html").
 

@@ -1,10 +1,10 @@
 """Load data sets from Python."""
 
 import os
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from polyselect.api.calls import public
 from polyselect.core.analysis.data import Data
 from polyselect.core.analysis.request import OF_DATA, check_names, names_in
 from polyselect.core.checks import InputError
@@ -13,6 +13,7 @@ from polyselect.files.sources import read_source
 from polyselect.files.tables.options import REPEATABLE, Options
 
 
+@public
 def load(source: Any, **options: Any) -> Data:
     """Read a file, a saved data set, an example, or a pandas or polars table. The options are those of the commands.
 
@@ -31,10 +32,7 @@ def load(source: Any, **options: Any) -> Data:
             options[name] = tuple(value)
         elif hasattr(value, "__len__") and not isinstance(value, str):
             raise InputError(f"{name} names a column here: for values of your own, use ps.Data(x, y)")
-    try:
-        return _read(source, Options(**options)).asking(asked)
-    except InputError as error:
-        raise InputError(_as_keywords(str(error))) from None
+    return _read(source, Options(**options)).asking(asked)
 
 
 def _read(source: Any, options: Options) -> Data:
@@ -48,10 +46,3 @@ def _read(source: Any, options: Options) -> Data:
         return Data.of(read_frame(source, options))
     fix = "it is loaded already" if isinstance(source, Data) else "for arrays, use ps.Data(x, y)"
     raise InputError(f"ps.load takes a file's name or a pandas or polars table, not a {type(source).__name__}: {fix}")
-
-
-def _as_keywords(message: str) -> str:
-    """Add how Python spells an option, if the message names one as the commands do."""
-    if re.search(r"--[a-z]", message):
-        return f"{message} (in Python, an option --name VALUE is name=VALUE)"
-    return message

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from polyselect.api.blas import one_thread
+from polyselect.api.calls import public
 from polyselect.api.data_sets import load
 from polyselect.api.results import Fit, as_html, fields_of, written_figure
 from polyselect.core.analysis.data import Data
@@ -23,7 +24,7 @@ from polyselect.present.text.spans import as_text
 lazy from polyselect.present.plot.group_charts import groups_chart
 
 
-@one_thread
+@public
 def fit_groups(table: Any, degree: int | None = None, **options: Any) -> Fits:
     """Fit each group that the column `by` names, or each of several columns `y`, at one degree for all.
 
@@ -96,18 +97,20 @@ class Fits(Mapping[str, Fit]):
 
     @property
     def data(self) -> Data:
-        return Data.of(self.grouped.original, self.grouped.request.only(*OF_DATA))
+        return Data.behind(self.grouped.original, self.grouped.request)
 
     @property
     def degree(self) -> int:
         return self.grouped.degree
 
     @property
+    @one_thread
     def same_curve(self) -> SameCurve | None:
         """The F-test is of one curve for all the groups against one for each."""
         return self.grouped.same_curve
 
     @property
+    @one_thread
     def table(self) -> list[dict[str, object]]:
         """Each group has a row, as `pandas.DataFrame` takes them."""
         return group_records(self.grouped)
@@ -117,9 +120,11 @@ class Fits(Mapping[str, Fit]):
         return groups_command(self.grouped)
 
     @property
+    @one_thread
     def methods(self) -> str:
         return groups_methods_text(self.grouped)
 
+    @one_thread
     def figure(
         self,
         path: str | os.PathLike[str] | None = None,
@@ -136,8 +141,10 @@ class Fits(Mapping[str, Fit]):
     def __repr__(self) -> str:
         return f"<Fits: {len(self):,} groups by {self.grouped.column}>"
 
+    @one_thread
     def __str__(self) -> str:
         return as_text(inspection.joined(inspection.of_groups(self.grouped)))
 
+    @one_thread
     def _repr_html_(self) -> str:
         return as_html([groups_chart(self.grouped)], str(self))

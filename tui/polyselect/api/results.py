@@ -13,8 +13,7 @@ from polyselect.api.blas import one_thread
 from polyselect.core.analysis import comparison, selection
 from polyselect.core.analysis.analysis import Analysis
 from polyselect.core.analysis.data import Data
-from polyselect.core.analysis.request import OF_DATA
-from polyselect.core.checks import MAX_SEED, confidence_level, printable, real, whole
+from polyselect.core.checks import MAX_SEED, InputError, confidence_level, printable, real, shown, whole
 from polyselect.core.data.clock import as_floats, x_values
 from polyselect.core.models import estimates, fit, intervals
 from polyselect.core.models.validation import Validation
@@ -63,7 +62,7 @@ class _WithVerdict:
 
     @property
     def data(self) -> Data:
-        return Data.of(self.analysis.original, self.analysis.request.only(*OF_DATA))
+        return Data.behind(self.analysis.original, self.analysis.request)
 
     @property
     @one_thread
@@ -111,6 +110,12 @@ class Fit(fit.Fit, _WithVerdict):
         """Return the probability of the degree if it was advised, and otherwise None."""
         return self.analysis.probability
 
+    def why(self, statistic: str) -> str:
+        """Say why the statistic of this name is None."""
+        if not hasattr(self, statistic):
+            raise InputError(f"a fit has no statistic {shown(statistic)}")
+        return super().why(statistic)
+
     @one_thread
     def predict(self, x: Any, level: float | None = None) -> Any:
         """Return y at `x`, with intervals. Several x give a sequence of predictions, whose fields are also arrays."""
@@ -118,6 +123,7 @@ class Fit(fit.Fit, _WithVerdict):
         predictions = intervals.predict(self._at_level(level), values.ravel())
         return predictions if values.ndim else predictions[0]
 
+    @one_thread
     def solve(self, y: Any, level: float | None = None, *, readings: int | str = 1) -> Any:
         """Return each x at which the curve reaches `y`, those within the data first. Several y give a list each.
 
@@ -137,17 +143,20 @@ class Fit(fit.Fit, _WithVerdict):
         solutions = intervals.solve(fit, targets.ravel(), count)
         return solutions if targets.ndim else solutions[0]
 
+    @one_thread
     def slope(self, x: Any, level: float | None = None) -> Any:
         """Return the slope at `x`, with its interval. Several x give a list."""
         values = x_values(x, self.samples.labels)
         found = estimates.slopes(self._at_level(level), values.ravel())
         return found if values.ndim else found[0]
 
+    @one_thread
     def area(self, start: Any = None, end: Any = None, level: float | None = None) -> estimates.Area:
         """Return the area under the curve between two x, by default the ends of the data, with its interval."""
         ends = (None if one is None else real("x", x_values(one, self.samples.labels)) for one in (start, end))
         return estimates.area(self._at_level(level), *ends)
 
+    @one_thread
     def peaks(self, level: float | None = None) -> list[estimates.Peak]:
         """Return each peak and trough within the data, with an interval for its x."""
         return estimates.peaks(self._at_level(level))

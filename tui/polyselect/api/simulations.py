@@ -8,6 +8,7 @@ from polyselect.api.results import LearningCurve, Odds, Repeats, Study
 from polyselect.core import checks
 from polyselect.core.analysis.criteria import CLASSIC, SEARCHES, criterion_named
 from polyselect.core.analysis.data import Data, require_data
+from polyselect.core.analysis.request import Request
 from polyselect.core.checks import InputError
 from polyselect.core.data.formulas import Formula
 from polyselect.core.data.generation import from_recipe
@@ -82,7 +83,9 @@ def study(
         _each("n", n, checks.sample_size),
         _each("sweep", sweep, _scale),
         _each("criterion", criterion, lambda key: criterion_named(key).key),
-        Rules(checks.one_of("search", search, SEARCHES), estimate_noise, max_degree),
+        Rules(
+            checks.one_of("search", search, SEARCHES), Request(estimate_noise=estimate_noise).estimate_noise, max_degree
+        ),
         checks.one_of("spacing", spacing, SPACINGS),
         REPEATS if repeats is None else checks.whole("repeats", repeats, 1, checks.MAX_REPEATS),
         checks.seed_number(seed),

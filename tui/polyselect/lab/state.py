@@ -206,7 +206,7 @@ class Lab:
         return len(self.samples.groups.rows[place]) > self.degree or self.request.ridge is not None
 
     def data(self) -> Data:
-        return Data.of(self.original(), self.request.only(*OF_DATA))
+        return Data.behind(self.original(), self.request)
 
     def model(self) -> Model:
         return model_of(self.on_show(), self.request)

@@ -155,38 +155,48 @@ class LessonWalk(Guide):
         """Text goes to the answer, and a number to the field that the step is about, unless the step names the key."""
         step, lab, before_minus = self.current, self.session.lab, self._before_minus
         self._before_minus = lab if character == "-" else None
-        is_numeric = character.isdecimal() or character == "."
         is_named = character in f"{step.text} {step.then} {step.hint}".split("`")[1::2]
-        awaits_digits = False
-        if self._may_answer and not step.commits and (self.locks or not step.strayed(lab)):
-            assert step.question
-            wants_words = step.question.kind in (CHOICE, TEXT)
-            is_a_command = is_named and not (step.has_task or self.locks)
-            fits = character.isalpha() if wants_words else is_numeric
-            if (fits or (self.locks and character.isalnum())) and character != "q" and not is_a_command:
-                if before_minus and is_numeric:
-                    self.session.change(before_minus)
-                    self.typed_ahead = "-"
-                self.session.perform(self._ask)
-                return True
-            awaits_digits = step.has_task and not wants_words
-        elif self._awaits_words and character.isalpha() and character not in "qu" and not is_named:
-            self.session.message = with_keys(still_to_do(step, lab, self._deeds), "warning")
-            self.session.redraw()
-            return False
-        elif not (is_named or self.invites_enter or lab.empty or "load-cell" in step.deeds):
-            fields = [name for name in step.unmet(lab) if name in _TYPED_IN and name in editable(lab)]
-            if fields and is_numeric:
-                self.session.focus(fields[0])
-                return True
-            awaits_digits = bool(fields) and not step.deeds
-        if awaits_digits and character.isalpha() and character not in "qu" and not is_named:
-            self.session.say("this step takes a number, in digits", "warning")  # a word would run as commands
-            return False
+        takes_answer = self._may_answer and not step.commits and (self.locks or not step.strayed(lab))
+        if takes_answer and self._begins_the_answer(character, is_named):
+            if before_minus and _is_numeric(character):
+                self.session.change(before_minus)
+                self.typed_ahead = "-"
+            self.session.perform(self._ask)
+            return True
+        field = None if takes_answer or is_named else self._field_to_set()
+        if field and _is_numeric(character):
+            self.session.focus(field)
+            return True
+        if character.isalpha() and character not in "qu" and not is_named:  # a word would run as commands
+            if self._awaits_words and not takes_answer:
+                self.session.message = with_keys(still_to_do(step, lab, self._deeds), "warning")
+                self.session.redraw()
+                return False
+            if (takes_answer and step.has_task and not self._takes_words) or (field and not step.deeds):
+                self.session.say("this step takes a number, in digits", "warning")
+                return False
         if character in ".," and not self.invites_enter:  # which elsewhere stand for > and <
             self.session.say("there is no number to type here: > skips this step")
             return False
         return None
+
+    @property
+    def _takes_words(self) -> bool:
+        return self.current.question is not None and self.current.question.kind in (CHOICE, TEXT)
+
+    def _begins_the_answer(self, character: str, is_named: bool) -> bool:
+        if character == "q" or (is_named and not (self.current.has_task or self.locks)):
+            return False
+        if self.locks and character.isalnum():
+            return True
+        return character.isalpha() if self._takes_words else _is_numeric(character)
+
+    def _field_to_set(self) -> str | None:
+        """Return the field whose value the step is waiting for, if there is one."""
+        step, lab = self.current, self.session.lab
+        if self.invites_enter or lab.empty or "load-cell" in step.deeds:
+            return None
+        return next((name for name in step.unmet(lab) if name in _TYPED_IN and name in editable(lab)), None)
 
     def banner(self, width: int) -> list[Line]:
         step, lab, verdict = self.current, self.session.lab, []
@@ -299,6 +309,10 @@ class LessonWalk(Guide):
 
     def _keep(self) -> None:
         self.session.writer.soon(self.progress, self.progress.keep)
+
+
+def _is_numeric(character: str) -> bool:
+    return character.isdecimal() or character == "."
 
 
 def walk_in(session: Session) -> LessonWalk | None:

@@ -83,6 +83,8 @@ def as_assumed(model: Model, assume: str | None) -> Model:
 def _advice(given: Model, assume: str, top: int) -> Advice:
     """Where x has a long tail, the truth may be smooth in the ranks of x although no polynomial in x can follow it."""
     subsample = Subsample(given)
+    if assume == AUTO and exact_degree(subsample.model, subsample.top) is not None:
+        return _completed(given, subsample, judge(subsample, NoiseModel.kind), assume, top)  # rounding is no noise
     judgement, knots = judge(subsample, assume), subsample.knots
     places = (knots - knots[0]) / (knots[-1] - knots[0] or 1.0)
     ranks = np.arange(len(knots)) / max(len(knots) - 1, 1)

@@ -8,7 +8,7 @@ from typing import Any
 lazy from numpy.typing import ArrayLike
 
 from polyselect.core.analysis.analysis import model_of
-from polyselect.core.analysis.request import Request
+from polyselect.core.analysis.request import OF_DATA, Request
 from polyselect.core.checks import InputError
 from polyselect.core.data.labels import Labels
 from polyselect.core.data.samples import Samples
@@ -43,6 +43,11 @@ class Data:
         data = cls.__new__(cls)
         data.original, data.request = original, request
         return data
+
+    @classmethod
+    def behind(cls, original: Samples, request: Request) -> Data:
+        """Return the data set that a request is about, without what it asks of a fit."""
+        return cls.of(original, request.only(*OF_DATA))
 
     def asking(self, options: Mapping[str, Any]) -> Data:
         """Return the data set with a user's options applied. Those that the samples rule out are refused at once."""

@@ -130,7 +130,7 @@ def _solved(
     touching, touched = np.nonzero((signs == 0) & (np.insert(signs[:, :-1], 0, 1, axis=1) != 0))
     owners, roots = np.append(rows, touching), np.append(crossed, grid[touched])
 
-    beyond = np.maximum(low - roots, roots - high) / (high - low)
+    beyond = np.maximum(low - roots, roots - high) / (high - low or np.ptp(fit.model.x_range))
     nearest = np.full(len(y), np.inf)
     np.minimum.at(nearest, owners, beyond)
     kept = np.flatnonzero(beyond <= np.maximum(_NEARBY, nearest[owners]))

@@ -85,23 +85,22 @@ def figures_of(group: Group) -> Summary | Fit:
     return group.summary or group.analysis.fit
 
 
-def group_table(grouped: Grouped) -> list[Line]:
-    """Each coefficient has its standard error. A group with a remark has its name marked."""
+def group_table(grouped: Grouped, with_errors: bool = True, most_terms: int | None = None) -> list[Line]:
+    """Each coefficient has its standard error, unless room is short. A group with a remark has its name marked."""
     figures = {group.name: figures_of(group) for group in grouped.fitted}
     count = max(1 if one.coefficients is None else len(one.coefficients) for one in figures.values())
     samples = grouped.fitted[0].analysis.samples
-    terms = [term(samples, power) for power in range(count)]
-    rows, remarks = [heads(grouped.column, "n", *terms, "residual SD", "R²")], remarks_on(grouped)
+    terms = [term(samples, power) for power in range(count)][:most_terms]
+    more = ["…"] if len(terms) < count else []
+    rows, remarks = [heads(grouped.column, "n", *terms, *more, "residual SD", "R²")], remarks_on(grouped)
     for group, remark in zip(grouped.groups, remarks, strict=True):
-        cells = [f"{group.n:,}"]
-        if group.reason:
-            cells += [""] * (count + 2)
-        else:
+        cells = [""] * (len(rows[0]) - 2)
+        if not group.reason:
             one = figures[group.name]
-            cells += _with_errors(one.coefficients, one.standard_errors, count)
+            cells = _coefficients(one.coefficients, one.standard_errors, count, with_errors)[:most_terms] + more
             cells += [four_digits(one.residual_sd), NONE if one.r_squared is None else f"{one.r_squared:.4f}"]
         name = cut(group.name, _WIDEST_NAME), "warning" if remark else "text"
-        rows.append([name, *((text, "text") for text in cells)])
+        rows.append([name, *((text, "text") for text in (f"{group.n:,}", *cells))])
     heading, *lines = columns(rows)
     for at, (group, remark) in enumerate(zip(grouped.groups, remarks, strict=True)):
         if group.reason:  # in place of the figures, where a narrow screen still shows it
@@ -111,14 +110,16 @@ def group_table(grouped: Grouped) -> list[Line]:
     return [heading, *lines]
 
 
-def _with_errors(values: Any, errors: Any, count: int) -> list[str]:
+def _coefficients(values: Any, errors: Any, count: int, with_errors: bool) -> list[str]:
     if values is None:
         return [NONE] * count
     if errors is None:
         cells = [f"{value:.6g}" for value in values]
     else:
         pairs = zip(values.tolist(), errors.tolist(), strict=True)
-        cells = [f"{_to_its_error(value, error)} ± {short(error, 2)}" for value, error in pairs]
+        cells = [
+            _to_its_error(value, error) + (f" ± {short(error, 2)}" if with_errors else "") for value, error in pairs
+        ]
     return cells + [""] * (count - len(cells))
 
 

@@ -55,7 +55,7 @@ def solution_cells(fit: Fit, y: float, solution: Solution | SolvedSample | None)
 def sample_cells(fit: Fit, sample: SolvedSample) -> Cells:
     cells = {"sample": sample.id, "readings": str(sample.readings), **solution_cells(fit, 0, sample)}
     if sample.y is None:
-        return cells | {"y": NONE, "x": NONE, "": sample.reason or ""}
+        return cells | {"y": NONE, "x": NONE, f"{level_text(fit)} interval": sample.reason or ""}
     if sample.others:
         cells[""] = f"or {', '.join(x_text(x, fit.samples) for x in sample.others)}"
     return cells | {"y": y_text(sample.y, fit.samples)}

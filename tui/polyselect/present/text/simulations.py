@@ -32,7 +32,7 @@ def times(ratio: float | None) -> str:
         return NONE
     if ratio < 10:
         return f"{ratio:.2f}"
-    return short(ratio, 3 if ratio < 1000 else 1)
+    return f"{float(f'{ratio:.2g}'):.0f}" if ratio < 1e5 else short(ratio, 1)
 
 
 def ratio_text(ratio: ErrorRatio, brief: bool = False) -> str:

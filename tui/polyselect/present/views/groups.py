@@ -9,10 +9,10 @@ from polyselect.present.inspection import joined, of_groups
 from polyselect.present.plot.group_charts import groups_chart
 from polyselect.present.text.commands import groups_command
 from polyselect.present.text.groups import group_table
-from polyselect.present.text.spans import cut, indented, line_of, restyled
+from polyselect.present.text.spans import Line, cut, indented, length, line_of, restyled
 from polyselect.present.views.view import DEGREE_HINT, Block, Hint, Part, Picture, Printout, Room, View, read_out
 
-_table_of = lru_cache(maxsize=1)(group_table)
+_WIDEST_TERM = 24  # cells
 
 
 class GroupsView(View):
@@ -55,7 +55,7 @@ def _chart(lab: Lab, room: Room) -> Picture:
 
 
 def _table(lab: Lab, room: Room) -> Picture:
-    heading, *rows = _table_of(_grouped(lab))
+    about, (heading, *rows) = _widest_table(_grouped(lab), room.width - 1)
     place = lab.group % len(rows)
     first = max(0, min(place - (room.height - 1) // 2, len(rows) - room.height + 1))
     shown = [
@@ -63,6 +63,20 @@ def _table(lab: Lab, room: Room) -> Picture:
         for at, row in enumerate(rows[first : first + room.height - 1], first)
     ]
     remark = rows[place][-1][0] if rows[place][-1][1] == "warning" else ""  # which the screen's edge may cut off
-    title = f"this one: {remark}" if remark else "coefficients ± standard errors"
+    title = f"this one: {remark}" if remark else about
     describe = partial(read_out, title, [heading, rows[place]])
     return Picture(line_of(title), [indented(line) for line in (heading, *shown)], describe=describe)
+
+
+@lru_cache(maxsize=1)
+def _widest_table(grouped: Grouped, width: int) -> tuple[str, list[Line]]:
+    """Return a title and a table. To fit, it gives up the standard errors, and then the highest terms."""
+    table = group_table(grouped)
+    if length(table[0]) <= width:
+        return "coefficients ± standard errors", table
+    table = group_table(grouped, with_errors=False)
+    terms = len(table[0]) - 4
+    while terms > 1 and (excess := length(table[0]) - width) > 0:
+        terms = max(1, terms - 1 - excess // _WIDEST_TERM)
+        table = group_table(grouped, with_errors=False, most_terms=terms)
+    return "coefficients: e gives this group's standard errors, and X exports all", table
