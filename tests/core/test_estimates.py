@@ -236,3 +236,19 @@ def test_a_y_that_is_never_reached_keeps_its_row(cli):
 def test_the_methods_name_what_was_done_to_the_rows():
     methods = ps.fit(ps.load("cars", exclude=3, move="5:10,20"), 1).methods
     assert "Row 3 was left out. Row 5 was moved to (10, 20)." in methods
+
+
+def test_unknowns_that_cannot_be_trusted_say_why():
+    x = np.arange(1.0, 11)
+    data = ps.Data(x, 100 * x * np.exp(np.random.default_rng(0).normal(0, 0.01, 10)))
+    fine, zero, torn = ps.fit(data, 1, log="xy").solve({"a": [500, 505], "b": [0, 3], "c": [500, 505, 900]})
+    assert (fine.x, fine.reason) == (pytest.approx(5, rel=0.02), None)
+    assert (zero.x, zero.reason) == (None, "a reading is not above 0")
+    assert torn.reason.startswith("its readings scatter")
+
+
+def test_a_range_of_dates_includes_its_last_day_and_a_year_is_no_count_of_seconds():
+    data = ps.Data(np.datetime64("2024-03-01T09:00") + np.arange(10) * np.timedelta64(1, "D"), np.arange(10) ** 2)
+    assert ps.fit(data, 1, x_range="2024-03-01:2024-03-05").n == 5
+    with pytest.raises(ps.InputError, match="write 2025-01-01"):
+        ps.fit(data, 1).predict("2025")

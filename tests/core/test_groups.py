@@ -216,3 +216,27 @@ async def test_the_table_keeps_its_last_columns_on_a_narrow_screen(launch, degre
 def test_an_exact_fit_has_no_kind_of_noise():
     for y in (np.full(11, 3.3), np.arange(11) / 10):
         assert ps.fit(ps.Data(np.arange(11), y)).assumed == "plain"
+
+
+@pytest.mark.parametrize("degree", [[], ["--degree", 1]])
+def test_a_groups_outlier_has_one_number_everywhere(cli, degree):
+    table = sensors(0, count=2)
+    table.loc[16, "y"] += 20
+    table.to_csv("t.csv", index=False)
+    words = "inspect", "t.csv", "--x", "x", "--y", "y", "--by", "sensor", *degree
+    assert "outliers (row 17)" in cli.text(*words)
+    assert "outliers" not in cli.text(*words, "--exclude", 17)
+    fit = ps.fit_groups("t.csv", 1, x="x", y="y", by="sensor", exclude=[17])[table.sensor[16]]
+    again = {group["group"]: group for group in cli.json(*shlex.split(fit.command)[1:])["groups"]}
+    assert again[table.sensor[16]]["coefficients"] == same(fit.coefficients.tolist())
+
+
+def test_each_unknown_is_read_from_its_own_groups_curve(cli):
+    sensors(1, count=3).to_csv("t.csv", index=False)
+    Path("u.csv").write_text("id,Sensor,y\nA,s0,25\nA,s2,30\nB,,31\nC,s9,25\n")
+    words = "inspect", "t.csv", "--x", "x", "--y", "y", "--by", "sensor", "--degree", 1, "--solve", "@u.csv"
+    fits = ps.fit_groups("t.csv", 1, x="x", y="y", by="sensor")
+    found = {one["group"]: [(s["id"], s["x"]) for s in one["solutions"]] for one in cli.json(*words)["groups"]}
+    x = {y: pytest.approx(fits[name].solve(y)[0].x) for name, y in (("s0", 25), ("s2", 30), ("s2", 31))}
+    assert found == {"s0": [("A", x[25])], "s1": [], "s2": [("A", x[30]), ("B", x[31])]}
+    assert "this group has no fit" in cli.text(*words)

@@ -48,13 +48,34 @@ def unknowns_in(words: Iterable[str], labels: Labels) -> list[Unknown]:
     """Return the samples to solve for. In a table, the readings of one can run along its row, or down several."""
     unknowns = []
     for word in words:
-        rows = _rows_of(word[1:]) if word.startswith("@") else []
-        if any(len(cells) > 1 for _, cells in rows):
-            unknowns += _from_table(word[1:], rows, labels)
+        if word.startswith("@"):
+            unknowns += _unknowns_of(word[1:], _rows_of(word[1:]), labels)
         else:
-            values = _one_column(word[1:], rows, "y", labels) if rows else values_in([word], "y", labels).tolist()
-            unknowns += [Unknown("", [value]) for value in values]
+            unknowns.append(Unknown("", [_typed(word, "y", labels)]))
     return unknowns
+
+
+def unknowns_by_group(words: Iterable[str], labels: Labels, column: str) -> dict[str, list[Unknown]] | None:
+    """Return each group's own samples, or None unless they come in one table that has the groups' column."""
+    first, *others = words
+    rows = _rows_of(first[1:]) if first.startswith("@") and not others else []
+    for at, (line, cells) in enumerate(rows):
+        names = [tidy(cell).casefold() for cell in cells]
+        if len(names) > 1 and column.casefold() in names:
+            place, group = names.index(column.casefold()), ""
+            tables: dict[str, list[Row]] = {}
+            for row_line, row in rows[at + 1 :]:
+                group = (tidy(row[place]) if place < len(row) else "") or group  # a name is often written once
+                heading = line, [*cells[:place], *cells[place + 1 :]]
+                tables.setdefault(group, [heading]).append((row_line, [*row[:place], *row[place + 1 :]]))
+            return {group: _unknowns_of(first[1:], table, labels) for group, table in tables.items()}
+    return None
+
+
+def _unknowns_of(name: str, rows: list[Row], labels: Labels) -> list[Unknown]:
+    if any(len(cells) > 1 for _, cells in rows):
+        return _from_table(name, rows, labels)
+    return [Unknown("", [value]) for value in _one_column(name, rows, "y", labels)]
 
 
 def _typed(word: str, axis: str, labels: Labels) -> float:

@@ -18,7 +18,7 @@ from polyselect.core.models.fit import Fit
 from polyselect.core.models.intervals import predict, solve
 from polyselect.core.progress import stage
 from polyselect.files.exports import records_as_csv
-from polyselect.files.value_lists import unknowns_in, values_in
+from polyselect.files.value_lists import unknowns_by_group, unknowns_in, values_in
 from polyselect.present.text import predictions as words
 from polyselect.present.text.numbers import x_text
 from polyselect.present.text.predictions import Cells
@@ -42,6 +42,7 @@ class Estimate(NamedTuple):
     title: str  # in the app's palette and help; its first word heads the prompt
     prompt: str  # with {x} for "x" or "date"; empty if it takes no values
     shortcut: str = ""  # its key in the app
+    read_by_group: Callable[[Any, Labels, str], dict[str, Any] | None] | None = None  # where each can have its own
 
     def of(self, analysis: Analysis) -> list[Result]:
         if not (asked := getattr(analysis.request, self.option)):
@@ -51,14 +52,18 @@ class Estimate(NamedTuple):
     def of_groups(self, grouped: Grouped) -> Iterator[tuple[str, list[Result] | InputError]]:
         if not (asked := getattr(grouped.request, self.option)):
             return
-        values, fitted = self.read(asked, grouped.original.labels), grouped.fitted
-        for index, group in enumerate(fitted):
+        labels, fitted = grouped.original.labels, {group.name: group for group in grouped.fitted}
+        by_group = self.read_by_group(asked, labels, grouped.column) if self.read_by_group else None
+        by_group = by_group or dict.fromkeys(fitted, self.read(asked, labels))
+        for index, (name, values) in enumerate(by_group.items()):
             try:
-                with stage(index, len(fitted)):
-                    found: Any = list(self.results(group.analysis.fit, values, grouped.request))
+                if name not in fitted:
+                    raise InputError("this group has no fit")
+                with stage(index, len(by_group)):
+                    found: Any = list(self.results(fitted[name].analysis.fit, values, grouped.request))
             except InputError as error:
                 found = error
-            yield group.name, found
+            yield name, found
 
 
 def _each(
@@ -131,6 +136,7 @@ ESTIMATES = [
         "Solve for x at a given y",
         f"The y for which to find x{_SEVERAL}; or @FILE of samples",
         "i",
+        unknowns_by_group,
     ),
     Estimate(
         "slope",

@@ -7,7 +7,7 @@ from polyselect.app.actions.selection_runs import judge, tell_verdict
 from polyselect.app.dialogs.picker import Choice, Picker
 from polyselect.app.dialogs.question import Question
 from polyselect.app.session import Session
-from polyselect.core.advice.findings import Kind
+from polyselect.core.advice.findings import Finding, Kind
 from polyselect.core.analysis.data import Data
 from polyselect.core.checks import InputError
 from polyselect.core.data.preparation import LOGARITHMS, with_rows_added
@@ -41,17 +41,23 @@ async def follow_the_verdict(session: Session) -> None:
     found = {finding.kind: finding for finding in findings}
     if (finding := found.get(Kind.GROUPS)) and "column" in finding.facts:
         await switch_groups(session)
+    elif finding := found.get(Kind.CLIPPED):
+        await _leave_out(session, finding, "left out the rows at the limit")
     elif finding := found.get(Kind.LOGARITHM):
         await _apply(session, f"now fitting {LOGARITHMS[finding.facts['axes']]}", log=finding.facts["axes"])
     elif Kind.UNSUITED in found:
         await _ask_range(session)
     elif (finding := found.get(Kind.OUTLIERS)) and finding.rows:
-        exclude = with_rows_added(lab.request.exclude, lab.model().samples, finding.rows)
-        await _apply(session, "left the outliers out", exclude=exclude)
+        await _leave_out(session, finding, "left the outliers out")
     elif Kind.LACK_OF_FIT in found:
         await _ask_range(session)
     else:
         await prepare(session, "The verdict asks for none of these")
+
+
+async def _leave_out(session: Session, finding: Finding, news: str) -> None:
+    lab = session.lab
+    await _apply(session, news, exclude=with_rows_added(lab.request.exclude, lab.model().samples, finding.rows))
 
 
 async def prepare(session: Session, title: str = "Before fitting") -> None:

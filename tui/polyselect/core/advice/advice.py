@@ -81,10 +81,17 @@ def as_assumed(model: Model, assume: str | None) -> Model:
 
 @lru_cache(maxsize=3)
 def _advice(given: Model, assume: str, top: int) -> Advice:
+    """An exact fit leaves only the errors of floats, which are no kind of noise."""
+    advice = _judged(given, assume, top)
+    has_a_kind = assume == AUTO and advice.model is not given
+    if has_a_kind and advice.exact and exact_degree(given, advice.top) == advice.degree:
+        return _judged(given, NoiseModel.kind, top)
+    return advice
+
+
+def _judged(given: Model, assume: str, top: int) -> Advice:
     """Where x has a long tail, the truth may be smooth in the ranks of x although no polynomial in x can follow it."""
     subsample = Subsample(given)
-    if assume == AUTO and exact_degree(subsample.model, subsample.top) is not None:
-        return _completed(given, subsample, judge(subsample, NoiseModel.kind), assume, top)  # rounding is no noise
     judgement, knots = judge(subsample, assume), subsample.knots
     places = (knots - knots[0]) / (knots[-1] - knots[0] or 1.0)
     ranks = np.arange(len(knots)) / max(len(knots) - 1, 1)
@@ -147,7 +154,8 @@ class _AllRows:
         terms, counts = self._terms.up_to(top), self._model.noisy_counts
         if noise:
             return Averages(terms, counts, np.zeros(top + 1), noise / self._units.scale / self._units.root_weight)
-        return Averages(terms, counts, self._subsample.floors(counts, top))
+        least = np.array([self._subsample.rounding_rss(counts)]) if self._model.rows is self._model.samples else None
+        return Averages(terms, counts, self._subsample.floors(counts, top), least_rss=least)
 
     def posterior(self, averages: Averages) -> Posterior:
         component = Component(1.0, self._model.noise_model, averages.moments(0))

@@ -89,12 +89,14 @@ def _sizes(inverses: Floats, on_range: Floats) -> Floats:
 
 
 class Averages:
-    """`floors` are added to each degree's RSS. Arrays run over version, scale and degree.
+    """Arrays run over version, scale and degree. `floors` are added to each degree's RSS, and `least_rss` bounds it.
 
     Most versions lose on their evidence, so the rest is worked out on request.
     """
 
-    def __init__(self, terms: Terms, counts: Counts, floors: Floats, noise: float | None = None) -> None:
+    def __init__(
+        self, terms: Terms, counts: Counts, floors: Floats, noise: float | None = None, least_rss: Floats | None = None
+    ) -> None:
         size = terms.z.shape[1]
         self.terms, self._counts, self._freedom = terms, counts, max(counts.freedom(0), 1)
         self._noise = within_floats(noise) if noise else None
@@ -107,6 +109,8 @@ class Averages:
         lost = terms.z[:, None] ** 2 / (1 + self._ratios)
         lost[..., 0] = 0  # the constant's prior is flat
         self._rss = lost.cumsum(axis=2) + (terms.rss + floors[:size])[:, None]
+        if least_rss is not None:
+            np.maximum(self._rss, least_rss[:, None, None], out=self._rss)
         self._logs = log_marginal(self._rss, self._freedom, self._noise) - np.log1p(self._ratios).cumsum(axis=2) / 2
         self._logs += log_prior
         peaks = self._logs.max(axis=(1, 2), keepdims=True)

@@ -10,6 +10,7 @@ from polyselect.core.advice.findings import Finding, Kind
 from polyselect.core.advice.logarithms import best_logarithm
 from polyselect.core.advice.noise_choice import FEWEST_ROWS
 from polyselect.core.advice.patterns import differing_series, groups_differ, period_of_cycle
+from polyselect.core.data.ties import at_a_limit
 from polyselect.core.models.fit import Fit
 from polyselect.core.models.intervals import turning_points
 from polyselect.core.models.lack_of_fit import lack_of_fit
@@ -93,6 +94,8 @@ def _of_the_data(given: Model, assume: str | None, advice: Advice, fitted: Model
         yield from _noise(advice, allowed=True)
     if advice.contradicted and not (samples.recipe and fitted.known_noise):  # the level that drew it is right
         yield Finding(Kind.NOISE_CONTRADICTED, {"ratio": advice.contradicted, "allowed": not fitted.known_noise})
+    if not samples.recipe and len(rows := at_a_limit(samples)):
+        yield Finding(Kind.CLIPPED, {"is_last": samples.x[rows].max() == samples.x_range[1]}, tuple(rows.tolist()))
     if period := period_of_cycle(judged.subsample, judged.fit):
         yield Finding(Kind.CYCLE, {"period": period})
     groups = samples.groups if samples.groups and not samples.groups.follow(samples.x) else None

@@ -12,6 +12,7 @@ class Kind(Enum):
     BEYOND_TOLERANCE = "beyond-tolerance"
     TURNS = "turns"
     UNSUITED = "no-polynomial"
+    CLIPPED = "clipped"
     CYCLE = "cycle"
     GROUPS = "groups"
     THROUGH_CONTRADICTED = "through-contradicted"
@@ -45,6 +46,9 @@ def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     if Kind.THROUGH_CONTRADICTED in by_kind:  # the point is then what bends the curve
         for kind in (Kind.UNSUITED, Kind.SWINGS, Kind.TOO_LOW):
             by_kind.pop(kind, None)
+    if Kind.CLIPPED in by_kind:  # the corner that it makes can pass for these
+        for kind in (Kind.LOGARITHM, Kind.CYCLE, Kind.LACK_OF_FIT):
+            by_kind.pop(kind, None)
     if Kind.CYCLE in by_kind:  # which then says why no polynomial suits, and why neighbours are alike
         by_kind.pop(Kind.UNSUITED, None)
         by_kind.pop(Kind.LOGARITHM, None)
@@ -55,5 +59,6 @@ def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 
 
 def most_promising_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Only one remedy is offered. Groups that differ can cause any other finding, and a logarithm can cure several."""
-    return sorted(findings, key=lambda finding: ("column" not in finding.facts, finding.kind is not Kind.LOGARITHM))
+    """Only one remedy is offered. Groups that differ can cause any other finding, and two others cure several."""
+    cures = Kind.CLIPPED, Kind.LOGARITHM
+    return sorted(findings, key=lambda finding: ("column" not in finding.facts, finding.kind not in cures))

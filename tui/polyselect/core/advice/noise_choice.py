@@ -125,7 +125,8 @@ class _Contest:
             versions.append(changed)
             log_odds += (log_jacobians + (one.log_odds - math.log(len(changed)))).tolist()
         stacked = np.concatenate(versions)
-        self._plain = averages = subsample.averages(stacked)
+        gains = np.concatenate([[1.0], *(one.gains(one.grid) for one in self._families)])
+        self._plain = averages = subsample.averages(stacked, gains)
         evidence = (averages.evidence + log_odds).tolist()
 
         plain = _Rival(evidence[0], NoiseModel.kind, averages)
@@ -146,7 +147,10 @@ class _Contest:
             growing = (rival for rival in others if rival.kind == Growing.kind)
             likeliest = max([plain, *growing], key=lambda rival: rival.evidence)
             for base in [plain] if likeliest is plain else [plain, likeliest]:
-                for own, factors, found in outliers.suspects(subsample, stacked[base.version], averages, base.version):
+                search = outliers.suspects(
+                    subsample, stacked[base.version], gains[base.version], averages, base.version
+                )
+                for own, factors, found in search:
                     own += log_odds[base.version]
                     yield self._priced(_Rival(own, Outliers.kind, found, 0, base.family, base.value, factors))
         levels = len(subsample.starts)
@@ -176,10 +180,10 @@ class _Contest:
         top = min(versions.shape[1] - 2, of_means.highest_leaving(1))
         means = np.concatenate([means[:, : top + 1], means[:, -1:]], axis=1) * np.sqrt(totals / readings)[:, None]
         in_a_mean, own = float(np.mean(1 / readings)), float(within[0]) / freedom
-        shared = float(subsample.averages(means[:1], of_means).moments(0).noise_variance) - own * in_a_mean
+        shared = float(subsample.averages_of_means(means[:1], of_means).moments(0).noise_variance) - own * in_a_mean
         self._ratio = own / max(shared, own / readings.max())
         root_weights = np.sqrt(weights_of_means(readings, self._ratio))
-        averages = subsample.averages(means * root_weights, of_means)
+        averages = subsample.averages_of_means(means * root_weights, of_means)
         evidence = averages.evidence + log_odds + math.log(tuning.REPLICATES) + log_marginal(within, freedom, None)
         evidence += np.log(root_weights / np.sqrt(readings)).sum()
         unit = subsample.units.scale * subsample.units.root_weight
@@ -195,7 +199,7 @@ class _Contest:
         likeliest = int(rival.averages.moments(rival.version).chances.argmax())
         value = family.estimate(min(likeliest, self._subsample.counts.highest_leaving(2)))
         version, log_jacobian = family.versions(np.array([value]), self._rows)
-        averages = self._subsample.averages(version)
+        averages = self._subsample.averages(version, family.gains(np.array([value])))
         evidence = float(averages.evidence[0] + log_jacobian[0]) + family.log_odds - math.log(len(family.grid))
         return self._priced(_Rival(evidence, family.kind, averages, 0, family, value))
 

@@ -36,6 +36,13 @@ class Family(ABC):
     @abstractmethod
     def noise_model(self, value: float) -> NoiseModel: ...
 
+    def gains(self, values: Floats) -> Floats:
+        """Return by how much each change multiplies the variance of independent errors, such as those of rounding."""
+        if not self.subsample.is_coarse:
+            return np.ones(len(values))
+        uncorrelated = np.resize([1.0, 1.0, -1.0, -1.0], (1, self.subsample.n))
+        return np.asarray((self.versions(values, uncorrelated)[0] ** 2).mean(axis=(1, 2)))
+
     def estimate(self, degree: int) -> float:
         """Estimate the parameter by restricted maximum likelihood (Patterson and Thompson 1971) at `degree`.
 

@@ -26,9 +26,12 @@ def _prices(n: int, counts: Floats | int) -> Floats:
 
 
 def suspects(
-    subsample: Subsample, rows: Floats, averages: Averages, version: int
+    subsample: Subsample, rows: Floats, gain: float, averages: Averages, version: int
 ) -> Iterator[tuple[float, Floats, Averages]]:
-    """Yield ever larger sets of outliers: the log evidence after the price of naming them, and each row's factor."""
+    """Yield ever larger sets of outliers: the log evidence after the price of naming them, and each row's factor.
+
+    `rows` are that version of the `averages`, and `gain` is by how much it multiplies the variance of the rounding.
+    """
     n, x, most = subsample.n, subsample.x, max(1, math.floor(_MOST * subsample.n))
     factors, count, price = np.ones(n), 0, 0.0
     around = np.concatenate([[2 * x[0] - x[1]], x, [2 * x[-1] - x[-2]]])
@@ -48,7 +51,7 @@ def suspects(
             surcharges[max(0, row - 1) : row + 2] += tuning.PRICE_OF_A_NEIGHBOUR
         factors = factors.copy()
         factors[chosen] *= shrinks[chosen]
-        averages, version = subsample.averages((rows * factors)[None]), 0
+        averages, version = subsample.averages((rows * factors)[None], np.array([gain])), 0
         yield float(averages.evidence[0] + np.log(factors).sum()) - price, factors, averages
 
 

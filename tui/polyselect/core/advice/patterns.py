@@ -70,8 +70,10 @@ def _bic(subsample: Subsample, wave: Floats, top: int) -> Floats:
     residuals = (y - np.cumsum(q * (q @ y)[:, None], axis=0))[len(wave) :]
     rss = (residuals**2).sum(axis=1) + subsample.floors(subsample.counts, 0)[0]
     correlations = np.maximum((residuals[:, 1:] * residuals[:, :-1]).sum(axis=1) / rss, 0)
-    bic = n * np.log(rss) + math.log(n) * (len(wave) + np.arange(len(rss)))
-    return np.asarray(bic + np.minimum(0, n * np.log1p(-(correlations**2)) + math.log(n)))
+    terms = len(wave) + np.arange(len(rss))
+    least = subsample.rounding_rss(subsample.counts)
+    plain, correlated = (n * np.log(np.maximum(one, least)) for one in (rss, rss * (1 - correlations**2)))
+    return np.asarray(np.minimum(plain, correlated + math.log(n)) + math.log(n) * terms)
 
 
 def differing_series(fit: Fit, significance: float) -> int | None:

@@ -1,4 +1,4 @@
-"""The rows on which the noise is judged: all but those that repeat a fixed point, or of long data an even share."""
+"""The rows on which the noise is judged: all that can show it, or of long data an even share."""
 
 import math
 from functools import lru_cache
@@ -8,7 +8,7 @@ import numpy as np
 from polyselect.core.advice.averaging import Averages, Terms
 from polyselect.core.checks import USUAL_HIGHEST
 from polyselect.core.data.samples import Samples
-from polyselect.core.models.exactness import last_digit
+from polyselect.core.data.ties import last_digit
 from polyselect.core.models.model import Counts, Model
 from polyselect.core.models.posterior import Units
 from polyselect.core.numerics.arrays import Floats, Ints
@@ -16,6 +16,7 @@ from polyselect.core.numerics.ladder import triangle_of, with_fixed_constant
 from polyselect.core.numerics.legendre import gauss
 
 MOST_ROWS = 2000  # enough to show a growth of a fifth, or a correlation of 0.15
+_COARSE = 0.75  # with a smaller share of distinct y, rounding may be what makes rows agree
 _RUN = 8  # neighbours are taken together, to show their correlation
 
 
@@ -26,8 +27,8 @@ class Subsample:
         samples = given.samples
         places = _places(samples)
         self.whole = len(places) == samples.n
-        if len(given.repeat_the_point):
-            others = places[~np.isin(samples.order[places], given.repeat_the_point)]
+        if len(given.noiseless_rows):
+            others = places[~np.isin(samples.order[places], given.noiseless_rows)]
             places = others if len(others) else places
         self.places, self.n = places, len(places)  # in the order of x, among all the rows
         self.indices = samples.order[places]
@@ -65,6 +66,7 @@ class Subsample:
         self._digit = last_digit(self.y) / self.units.scale * float(self.root_weights.min())
         self._rounding = max((math.sqrt(self.model.rounding_rss) / self.units.scale / usual) ** 2, 1e-200)
         self._floors = self.floors(self.counts, self.top)
+        self.is_coarse = self._digit > 0 and _is_coarse(self.y)
 
     def quadrature(self, degree: int) -> tuple[Floats, Floats]:
         """Return nodes in the x range, and weights that average a polynomial of this degree or a curve like it."""
@@ -72,8 +74,12 @@ class Subsample:
         return low + nodes * (high - low), weights
 
     def floors(self, counts: Counts, top: int) -> Floats:
-        """Return a floor for the RSS of each degree. With few rows to spare, a smaller RSS would be luck."""
+        """Return what to add to the RSS of each degree. With few rows to spare, a smaller RSS would be luck."""
         return self._rounding + self._digit**2 / 4 * _luck(counts, top)
+
+    def rounding_rss(self, counts: Counts) -> float:
+        """Return the RSS from rounding a coarse y (Sheppard 1898). Rows that agree better only round alike."""
+        return float(self._digit**2 / 12 * counts.freedom(0)) if self.is_coarse else 0.0
 
     def up_to(self, degree: int) -> Floats:
         return np.concatenate([self.rows[: degree + 1], self.rows[-1:]])
@@ -83,12 +89,17 @@ class Subsample:
         factors = triangle_of(versions[:, self.counts.fixed :])
         return with_fixed_constant(factors) if self.counts.fixed else factors
 
-    def averages(self, versions: Floats, counts: Counts | None = None) -> Averages:
-        """`counts` are those of the versions, if they have fewer rows than the subsample."""
-        floors = self.floors(counts, self.top) if counts else self._floors
+    def averages(self, versions: Floats, gains: Floats) -> Averages:
+        """`gains` say by how much each version multiplies the variance of the rounding."""
         return Averages(
-            Terms.of(self.factors(versions), self._on_range, self.counts.fixed), counts or self.counts, floors
+            self._terms(versions), self.counts, self._floors, least_rss=gains * self.rounding_rss(self.counts)
         )
+
+    def averages_of_means(self, versions: Floats, counts: Counts) -> Averages:
+        return Averages(self._terms(versions), counts, self.floors(counts, self.top))
+
+    def _terms(self, versions: Floats) -> Terms:
+        return Terms.of(self.factors(versions), self._on_range, self.counts.fixed)
 
     def evidence_of_stated(self, noise: float, plain: Terms) -> float:
         in_units = noise / self.units.scale / self.units.root_weight
@@ -102,6 +113,14 @@ class Subsample:
 @lru_cache(maxsize=8)
 def _luck(counts: Counts, top: int) -> Floats:
     return np.asarray(0.1 ** (counts.freedom(np.arange(top + 1.0)).clip(1, 100) - 1))
+
+
+def _is_coarse(y: Floats) -> bool:
+    """One step between two long runs is a shape, however few digits it has."""
+    steps = np.flatnonzero(y[1:] != y[:-1])
+    if len(steps) == 1 and len(y) / 6 < steps[0] + 1 < len(y) * 5 / 6:
+        return False
+    return len(np.unique(y)) < _COARSE * len(y)
 
 
 def _places(samples: Samples) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyselect.core.checks import MAX_ROWS, InputError, real, shown, whole
 from polyselect.core.data.clock import as_floats, x_values
+from polyselect.core.data.dates import DAY
 from polyselect.core.data.samples import Samples
 from polyselect.core.data.truths import Point
 from polyselect.core.numerics.arrays import Bools, Ints
@@ -135,7 +136,10 @@ def range_ends(text: str) -> tuple[str, str]:
 
 
 def outside(samples: Samples, text: str) -> Bools:
-    low, high = (float(x_values(end, samples.labels)) for end in range_ends(text))
+    ends = range_ends(text)
+    low, high = (float(x_values(end, samples.labels)) for end in ends)
+    if samples.labels.clock == "seconds" and re.fullmatch(r"\d{4}-\d\d?-\d\d?", ends[1]):
+        high = np.nextafter(high + DAY, -np.inf)  # a last day is meant to be included
     return (samples.x < low) | (samples.x > high)  # an end that is left out is nan
 
 

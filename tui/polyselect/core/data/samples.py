@@ -54,6 +54,7 @@ class Samples:
         self.numbers = numbers  # of the rows in their table, if some were left out
         self.last_number = self.number_of(self.n - 1)  # in the whole table, even if these are one group of it
         self.is_one_group = False
+        self.whole_source: tuple[str, ...] = ()  # of one group: the words that read all the groups
         spread = self.y_span
         if self.root_weights is not None:
             spread *= float(np.fmax.reduce(self.root_weights, initial=0))
@@ -113,6 +114,7 @@ class Samples:
             rows = self.groups.rows[place]
             self._group_samples[place] = one = self._ungrouped.subset(rows)
             one.labels = self.labels._replace(source=self._source_of(self.groups.names[place]))
+            one.whole_source = self.labels.source
         return self._group_samples[place]
 
     def _source_of(self, group: str) -> tuple[str, ...]:

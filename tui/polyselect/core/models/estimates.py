@@ -29,6 +29,9 @@ from polyselect.core.numerics.legendre import gauss
 
 _FEWEST_NODES = 128  # of an area, since neither a posterior nor an exponential is a polynomial
 
+_DISAGREE = 5  # times the noise: even a noise from five standards is passed so far only once in a hundred
+_NO_LOGARITHM = "a reading is not above 0"
+
 
 class Slope(NamedTuple):
     x: float
@@ -71,7 +74,7 @@ class SolvedSample(NamedTuple):
     interval: Interval | None
     extrapolation: bool
     others: list[float]  # further solutions within the samples
-    reason: str | None  # why there is no y
+    reason: str | None  # why there is no y, or why it is in doubt
 
 
 def unit_of_time(samples: Samples) -> tuple[str | None, float]:
@@ -143,6 +146,8 @@ def peaks(fit: Fit) -> list[Peak]:
 
 def solved_samples(fit: Fit, samples: Sequence[Unknown], readings: float) -> list[SolvedSample]:
     """Solve for the mean of each sample's readings. One that has a single value is the mean of `readings`."""
+    if "y" in fit.samples.labels.log:
+        samples = [Unknown(one.id, [], _NO_LOGARITHM) if min(one.readings, default=1) <= 0 else one for one in samples]
     by_count: dict[float, list[int]] = {}
     for place, (_, values, _) in enumerate(samples):
         if values:
@@ -160,4 +165,14 @@ def solved_samples(fit: Fit, samples: Sequence[Unknown], readings: float) -> lis
                 solved[place] = solved[place]._replace(
                     x=first.x, interval=first.interval, extrapolation=first.extrapolation, others=others
                 )
+                solved[place] = solved[place]._replace(reason=_disagreement(fit, first.x, samples[place].readings))
     return solved
+
+
+def _disagreement(fit: Fit, x: float, readings: list[float]) -> str | None:
+    """The interval takes the readings to scatter as the standards do."""
+    if len(readings) < 2 or not fit.row_noise:
+        return None
+    noise = float(fit.scatter(fit.samples.scaled("x", np.array([x])))[0])
+    scatter = float(np.std(fit.samples.scaled("y", np.array(readings)), ddof=1))
+    return f"its readings scatter {scatter / noise:.0f} times the noise" if scatter > _DISAGREE * noise > 0 else None

@@ -5,27 +5,11 @@ import math
 import numpy as np
 
 from polyselect.core.data.samples import Samples
+from polyselect.core.data.ties import last_digit
 from polyselect.core.models.model import Model
-from polyselect.core.numerics.arrays import BLOCK, Floats
 lazy from polyselect.core.numerics.powers import Powers, refinement
 
-_DIGITS = 12  # a value with more was not rounded by anyone
 _RARE_LUCK = 0.01  # the chance of a fluke that is accepted: a lower one doubts more fits that really are exact
-
-
-def last_digit(values: Floats) -> float:
-    """Return the power of ten that the values are rounded to, or 0 if there is none."""
-    sample = values[:BLOCK]
-    if not (size := float(np.abs(sample).max())) > 1e-290:
-        return 0.0
-    leading = math.floor(math.log10(size))
-    finest = float(sample[0]) / 10.0 ** (leading + 1 - _DIGITS)
-    if abs(finest - round(finest)) > 0.01:  # as it mostly is for generated data, which spares the search
-        return 0.0
-    steps = 10.0 ** (leading - np.arange(_DIGITS))
-    counts = sample / steps[:, None]
-    whole = (np.abs(counts - np.rint(counts)) <= 1e-15 * size / steps[:, None]).all(axis=1)
-    return float(steps[whole.argmax()]) if whole.any() else 0.0
 
 
 def fits_exactly(model: Model, degree: int) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyselect.core.checks import MAX_DEGREE, InputError, whole
 from polyselect.core.data.samples import Samples
+from polyselect.core.data.ties import copies
 from polyselect.core.data.truths import Point
 from polyselect.core.models.noise_models import PLAIN_NOISE, NoiseModel, Replicates
 from polyselect.core.numerics.arrays import Bools, Floats, Ints
@@ -91,17 +92,19 @@ class Model:
         return Counts.of(self.rows.x, self.samples.distinct, self.through)
 
     @cached_property
-    def repeat_the_point(self) -> Ints:
-        """These rows are the fixed point itself, as a blank is once it has been subtracted, unless all rows are."""
-        if self.through is None:
-            return np.zeros(0, np.intp)
-        rows = np.flatnonzero((self.rows.x == self.through[0]) & (self.rows.y == self.through[1]))
-        return rows if len(rows) < self.rows.n else rows[:0]
+    def noiseless_rows(self) -> Ints:
+        """These rows show nothing of the noise: they are copies, or are the fixed point itself, as a blank may be."""
+        rows = copies(self.rows)
+        if self.through:
+            at_the_point = np.flatnonzero((self.rows.x == self.through[0]) & (self.rows.y == self.through[1]))
+            if len(at_the_point) < self.rows.n:
+                rows = np.union1d(rows, at_the_point)
+        return rows
 
-    @property
+    @cached_property
     def noisy_counts(self) -> Counts:
-        """These leave out the rows that repeat the fixed point: every curve meets them, so they show no noise."""
-        return self.counts._replace(n=self.counts.n - len(self.repeat_the_point)) if self.through else self.counts
+        """The advice counts no noiseless row, or a curve through all the others would seem to have rows to spare."""
+        return self.counts._replace(n=self.counts.n - len(self.noiseless_rows))
 
     def checked_degree(self, value: Any) -> int:
         try:

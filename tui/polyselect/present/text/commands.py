@@ -42,6 +42,8 @@ def select_command(analysis: Analysis, *extra: str) -> str:
 def command(samples: Samples, options: Mapping[str, object], name: str, *extra: str) -> str:
     """Return the command `name` for these samples. Generated ones that are in no file are generated again."""
     source, *reading = samples.labels.source or ("DATA",)
+    if samples.whole_source and options.keys() & {"exclude", "move"}:  # read by itself, a group is numbered afresh
+        source, *reading = samples.whole_source
     words = [*_reading(samples, reading, options), *_as_words(options), *extra]
     recipe = samples.recipe
     if source in ("DATA", "-") and recipe and recipe.truth.options and is_as_generated(samples):

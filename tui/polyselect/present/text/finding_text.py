@@ -66,6 +66,10 @@ def finding_text(finding: Finding, samples: Samples) -> str:
                 f"The {facts['count']:,} groups by {facts['column']} differ, so their rows are not independent and "
                 "the band is too narrow."
             )
+        case Kind.CLIPPED:
+            y = y_text(samples.own("y", samples.y[finding.rows[0]]), samples)
+            end = "highest" if facts["is_last"] else "lowest"
+            return f"{len(finding.rows):,} rows at the {end} x all read {y}, as if y had met a limit."
         case Kind.CYCLE:
             period = _period_text(facts["period"], samples)
             return f"There is a cycle with a period of {period}: no polynomial can forecast it."
@@ -141,6 +145,8 @@ def remedy(finding: Finding, in_app: bool) -> str:
             return "a free curve (%)" if in_app else "leaving out --through"
         case Kind.SWINGS if facts["degree"] == facts["advised"]:
             return "the advice (m)" if in_app else "the advice, with no --degree or --criterion"
+        case Kind.CLIPPED:
+            return f"leaving those rows out ({'B' if in_app else '--x-range'})"
         case Kind.CYCLE:
             return "a model with seasonal terms"
         case Kind.BEYOND_TOLERANCE:

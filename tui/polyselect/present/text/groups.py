@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from polyselect.core.advice.findings import Kind
+from polyselect.core.advice.findings import Finding, Kind
 from polyselect.core.analysis.criteria import SIGNIFICANCE, TOLERANCE
 from polyselect.core.analysis.grouped import Group, Grouped
 from polyselect.core.checks import counted
@@ -19,6 +19,7 @@ from polyselect.present.text.spans import Line, columns, cut, heads, line_of
 from polyselect.present.text.trace import answer_line
 
 _WIDEST_NAME = 30
+_MOST_EXAMINED = 200  # groups at a named degree: the findings take a hundred times as long as the fits
 _UNTOLD = {Kind.PROJECTED, Kind.LOGARITHM}
 
 
@@ -39,6 +40,10 @@ def groups_verdict(grouped: Grouped, in_app: bool = False) -> list[Line]:
         lines.append(line_of(f"{counted(len(failed), 'group')} cannot be fitted: {_some(failed)}.", "warning"))
     if stuck := [group.name for group in grouped.fitted if _is_stuck(group)]:
         lines.append(line_of(f"y is constant in {counted(len(stuck), 'group')}: {_some(stuck)}.", "warning"))
+    if not _are_examined(grouped):
+        lines.append(
+            line_of(f"At a named degree, over {_MOST_EXAMINED} groups are not examined for outliers or misfit.")
+        )
     return lines
 
 
@@ -50,16 +55,26 @@ def _is_stuck(group: Group) -> bool:
     return group.n > 1 and figures_of(group).r_squared is None and not group.analysis.samples.y_span
 
 
-def remarks_on(grouped: Grouped) -> list[str]:
-    """Return for each group why it has no fit, or else what was found. Nothing is looked for at a named degree."""
+def remarks_on(grouped: Grouped, with_rows: bool = False) -> list[str]:
+    """Return for each group why it has no fit, or else what was found."""
     remarks = []
     for index, group in enumerate(grouped.groups):
         remark = group.reason or ("constant" if _is_stuck(group) else "")
-        if not remark and (grouped.selections or grouped.request.tolerance):
+        if not remark and _are_examined(grouped):
             with stage(index, len(grouped.groups)):
-                remark = ", ".join(one.kind.value for one in group.analysis.findings if one.kind not in _UNTOLD)
+                found = [one for one in group.analysis.findings if one.kind not in _UNTOLD]
+            remark = ", ".join(one.kind.value + (_rows_text(one, group) if with_rows else "") for one in found)
         remarks.append(remark)
     return remarks
+
+
+def _are_examined(grouped: Grouped) -> bool:
+    return bool(grouped.selections or grouped.request.tolerance) or len(grouped.groups) <= _MOST_EXAMINED
+
+
+def _rows_text(finding: Finding, group: Group) -> str:
+    numbers = sorted(map(group.analysis.samples.number_of, finding.rows))
+    return f" (row {', '.join(map(str, numbers[:3]))}{', …' if numbers[3:] else ''})" if numbers else ""
 
 
 def _choice(grouped: Grouped) -> str:
@@ -92,7 +107,10 @@ def group_table(grouped: Grouped, with_errors: bool = True, most_terms: int | No
     samples = grouped.fitted[0].analysis.samples
     terms = [term(samples, power) for power in range(count)][:most_terms]
     more = ["…"] if len(terms) < count else []
-    rows, remarks = [heads(grouped.column, "n", *terms, *more, "residual SD", "R²")], remarks_on(grouped)
+    rows, remarks = (
+        [heads(grouped.column, "n", *terms, *more, "residual SD", "R²")],
+        remarks_on(grouped, with_rows=True),
+    )
     for group, remark in zip(grouped.groups, remarks, strict=True):
         cells = [""] * (len(rows[0]) - 2)
         if not group.reason:

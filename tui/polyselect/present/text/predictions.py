@@ -58,6 +58,8 @@ def sample_cells(fit: Fit, sample: SolvedSample) -> Cells:
         return cells | {"y": NONE, "x": NONE, f"{level_text(fit)} interval": sample.reason or ""}
     if sample.others:
         cells[""] = f"or {', '.join(x_text(x, fit.samples) for x in sample.others)}"
+    if sample.reason:
+        cells[""] = f"{cells['']} {sample.reason}".lstrip()
     return cells | {"y": y_text(sample.y, fit.samples)}
 
 

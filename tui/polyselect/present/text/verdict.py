@@ -21,6 +21,7 @@ _NARROW = 2  # a lead, on the scale of AIC
 _LIKELY = 0.5
 # With any of these, no degree is called clear.
 _DOUBTS = {
+    Kind.CLIPPED,
     Kind.CYCLE,
     Kind.GROUPS,
     Kind.ONE_ROW_DECIDES,
@@ -42,7 +43,7 @@ def notes(analysis: Analysis, in_app: bool = False) -> tuple[str, ...]:
     advised = selection is not None and selection.advice is not None and not selection.exact
     found = [finding for finding in analysis.findings if not (advised and finding.kind is Kind.UNSUITED)]
     sentences = [finding_text(finding, analysis.samples) for finding in found]
-    if advised and not _kinds(analysis) & (_ABOUT_NOISE | {Kind.UNSUITED, Kind.CYCLE, Kind.GROUPS}):
+    if advised and not _kinds(analysis) & (_ABOUT_NOISE | {Kind.UNSUITED, Kind.CYCLE, Kind.GROUPS, Kind.CLIPPED}):
         sentences.insert(0, _plain_noise(analysis, is_brief=bool(sentences)))
     if analysis.tolerance and analysis.degree and Kind.TURNS not in _kinds(analysis):
         sentences.append("The curve does not turn within the range, so it can be inverted.")
