@@ -1,10 +1,12 @@
 """Lessons and the game."""
 
 import re
+import time
 
 import pytest
 
 import polyselect as ps
+from polyselect.app.actions import lessons
 from polyselect.files.lesson_files import lesson_paths, read_lesson
 from polyselect.files.store import preferences, profile
 from polyselect.present.views.registry import VIEWS
@@ -208,3 +210,37 @@ async def test_a_blocked_step_says_why_and_strays_are_undone(launch):
         await user.press("D enter 2")
         assert user.lab.data().y.tolist() == samples
         assert user.session.modes[0].invites_enter
+
+
+async def test_the_first_digits_of_a_longer_number_do_not_complete_a_step(launch):
+    async with launch(lesson=built_in(3)) as user:
+        await user.press("enter down enter 2 0 0 enter")
+        assert not user.session.modes[0].invites_enter
+        await user.press("2 0 enter + -")
+        assert user.session.modes[0].invites_enter
+
+
+async def test_a_key_in_the_wrong_case_is_explained_and_does_nothing(launch):
+    async with launch(lesson=built_in(1)) as user:
+        await user.press("up up space enter U")
+        await user.sees("asks for a small u: is Caps Lock on?")
+        await user.press("enter")
+        await user.sees("Undo a change with u")
+
+
+async def test_keys_typed_while_a_lesson_opens_are_kept_for_it(launch, monkeypatch):
+    listing = lessons._listing
+    monkeypatch.setattr(lessons, "_listing", lambda session: time.sleep(0.4) or listing(session))
+    async with launch() as user:
+        own = user.lab.points
+        user.send(">")
+        await user.press("space q")
+        assert user.lab.points == own
+    async with launch() as user:
+        await user.sees("goes on with your lessons")
+
+
+async def test_an_old_verdict_is_marked_in_words(launch):
+    async with launch() as user:
+        await user.press("b enter r")
+        await user.sees("Before the data changed:")

@@ -99,6 +99,7 @@ class LabScreen(Screen[None], inherit_bindings=False):
         self._visit = None
         if widget is not self.canvas:
             self.session.full_screen = False
+        self.session.is_in_a_field = isinstance(widget, Field)
         if isinstance(widget, Field):
             widget.show(widget.spec.text(self.session.lab))
             widget.select_all()

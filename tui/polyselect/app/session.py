@@ -47,6 +47,7 @@ class Session:
         self.estimates: dict[str, object] = {}  # the latest of each kind that was asked of this data, for exports
         self.room = Room(80, 15, ascii_only)
         self.full_screen = False
+        self.is_in_a_field = False
         self.redraw_follows = False  # so there is no need to ask for one
         self.message: Line = []  # in the footer until the next key
         self.shelved: Lab | None = None  # the unsaved work last set aside

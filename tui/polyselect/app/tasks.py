@@ -25,6 +25,7 @@ class Tasks:
         self._running: dict[Worker[None], Callable[[], bool]] = {}  # with whether it is only waiting
         self._jobs: dict[Job, Worker[None]] = {}
         self._latest: Job | None = None
+        self._holding = 0
         self._writer = ThreadPoolExecutor(1, "writer")
 
     @property
@@ -75,10 +76,19 @@ class Tasks:
         if self._latest:
             self.cancel(self._latest)
 
+    @contextmanager
+    def holding_keys(self) -> Iterator[None]:
+        """Keep the keys that are typed ahead for the end of the block, which is about to change what they mean."""
+        self._holding += 1
+        try:
+            yield
+        finally:
+            self._holding -= 1
+
     async def _follow[T](self, job: Job, work: Callable[[], T]) -> T:
         self._jobs[job], deadline = get_current_worker(), time.monotonic() + _HOLDS_KEYS
         try:
-            with self._waiting_while(lambda: time.monotonic() > deadline):
+            with self._waiting_while(lambda: time.monotonic() > deadline and not self._holding):
                 return await job.run(work, self._on_progress)
         finally:
             self._jobs.pop(job, None)

@@ -31,7 +31,7 @@ _DEEDS = {
 _RESULTS = ("aic_odds", "bic_degree", "true_degree")
 # What each fact is called, and how it is changed.
 _FACTS = {
-    "degree": ("the degree", "`+` and `-` change it"),
+    "degree": ("the degree", "type the number, or press `+` or `-`"),
     "noise": ("the noise", "type the number"),
     "n": ("n", "type the number"),
     "seed": ("the seed", "`r` changes it"),
@@ -55,11 +55,16 @@ def still_to_do(step: LessonStep, lab: Lab, deeds: Set[str]) -> str:
     if lab.empty:
         return "There are no samples: `<` starts the step again."
     unmet = step.unmet(lab)
+    if "picture" in unmet and len(unmet) > 1:  # the picture that is asked for last can be the answer to the rest
+        unmet = sorted(unmet, key=lambda name: name == "picture")
     results = [name for name in unmet if name in _RESULTS]  # these follow from the deeds, and can give an answer away
     tasks = [_about_fact(name, step.facts[name], lab) for name in unmet if name not in results]
+    if "undo" in step.deeds - deeds:  # which is then the way to the facts
+        tasks = []
     for deed in sorted(step.deeds - deeds):
         if deed in CRITERIA:
-            tasks.append(f"Run {CRITERIA[deed].name} with `{CRITERIA[deed].shortcut or 'm'}`")
+            key = CRITERIA[deed].shortcut
+            tasks.append(f"Run {CRITERIA[deed].name} with " + (f"`{key}`" if key else "`m`, then `enter`"))
         else:
             tasks.append(sentence(_DEEDS.get(deed, f"look at {deed}, with `+` or `-`")))
     tasks += [_about_fact(name, step.facts[name], lab) for name in results]

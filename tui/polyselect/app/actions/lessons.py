@@ -21,16 +21,18 @@ from polyselect.present.views.registry import VIEWS
 
 
 async def start_lesson(session: Session, lesson: Lesson) -> None:
-    lesson = await session.tasks.compute("Opening", partial(_as_the_class_has_it, session, lesson))
+    with session.tasks.holding_keys():
+        lesson = await session.tasks.compute("Opening", partial(_as_the_class_has_it, session, lesson))
     student = lesson.student or student_name(session)
     if lesson.personal and not student:
         student = (await ask_name(session) or "") if lesson.asks else profile.login()
         if not student:
             return
-    await session.tasks.write("Saving", session.writer.flush)
-    own, progress = await session.tasks.compute(
-        "Opening", lambda: (lesson.for_student(student), answers.Progress(lesson, student))
-    )
+    with session.tasks.holding_keys():
+        await session.tasks.write("Saving", session.writer.flush)
+        own, progress = await session.tasks.compute(
+            "Opening", lambda: (lesson.for_student(student), answers.Progress(lesson, student))
+        )
     session.way_back = None
     LessonWalk(session, own, progress, ask=answer, when_finished=_finish)
 
@@ -131,8 +133,9 @@ def lesson_choice(session: Session, lesson: Lesson, number: str = "") -> tuple[C
 
 
 async def _listed(session: Session) -> tuple[list[Choice[Action]], int]:
-    await session.tasks.write("Saving", session.writer.flush)
-    return await session.tasks.compute("Listing", partial(_listing, session))
+    with session.tasks.holding_keys():
+        await session.tasks.write("Saving", session.writer.flush)
+        return await session.tasks.compute("Listing", partial(_listing, session))
 
 
 def _listing(session: Session) -> tuple[list[Choice[Action]], int]:

@@ -8,6 +8,7 @@ from polyselect.app.actions.lessons import start_lesson
 from polyselect.app.actions.selection_runs import tell_verdict
 from polyselect.app.session import Session
 from polyselect.core.checks import InputError
+from polyselect.files.store import answers
 from polyselect.lab.history import History
 from polyselect.lab.lesson import assigned_lesson
 from polyselect.lab.state import Lab
@@ -17,8 +18,8 @@ from polyselect.present.text.subjects import subject_line
 _WELCOME = (
     "The points define a true curve. The fit sees only noisy samples of it.",
     "Press `+` or `-` to fit another degree, and `a` or `b` to let AIC or BIC choose.",
-    "New here? `>` starts the guided lessons, and `/` explains the numbers.",
 )
+_NEW, _RETURNING = "New here? `>` starts the guided lessons", "`>` goes on with your lessons where you left them"
 
 
 @contextmanager
@@ -32,7 +33,8 @@ def logged(session: Session, consequence: str) -> Iterator[None]:
 
 def resume(session: Session, greet: bool) -> None:
     if greet:
-        session.log.add(with_keys(text, "dim") for text in _WELCOME)
+        lessons = _RETURNING if answers.any_begun() else _NEW
+        session.log.add(with_keys(text, "dim") for text in (*_WELCOME, f"{lessons}, and `/` explains the numbers."))
     with logged(session, "It was left as it is, and the lab starts afresh."):
         if resumed := session.autosave.resume():
             session.history = resumed

@@ -39,6 +39,7 @@ class LessonWalk(Guide):
         self.lesson, self.progress, self._ask, self._when_finished = lesson, progress, ask, when_finished
         self._deeds: set[str] = set()
         self._task_done, self._settling = False, True
+        self._may_be_half_typed = False  # the 2 of 25 does not complete a step that asks for 2
         self._before_minus: Lab | None = None  # if the last key was -, which may turn out to start a number
         self.typed_ahead = ""  # for the answer box that is about to open
         self._go_to(progress.sheet.at, afresh=True, resumes=True)
@@ -126,10 +127,13 @@ class LessonWalk(Guide):
         if not any(mode.moves_lab for mode in self.session.modes):
             self._judge()
 
+    def focus_moved(self) -> None:
+        self._may_be_half_typed = self.session.is_in_a_field and not self._task_done
+
     def _judge(self) -> None:
         step = self.current
         self.locks = step.predicts and not self._answered
-        if not self.locks and (step.hold or not self._task_done):
+        if not self.locks and (step.hold or self._may_be_half_typed or not self._task_done):
             try:
                 self._task_done = not step.has_task or step.completed(self.session.lab, self._deeds)
             except InputError:  # the data cannot be made, and the canvas says why
@@ -155,7 +159,8 @@ class LessonWalk(Guide):
         """Text goes to the answer, and a number to the field that the step is about, unless the step names the key."""
         step, lab, before_minus = self.current, self.session.lab, self._before_minus
         self._before_minus = lab if character == "-" else None
-        is_named = character in f"{step.text} {step.then} {step.hint}".split("`")[1::2]
+        named = f"{step.text} {step.then} {step.hint}".split("`")[1::2]
+        is_named = character in named
         takes_answer = self._may_answer and not step.commits and (self.locks or not step.strayed(lab))
         if takes_answer and self._begins_the_answer(character, is_named):
             if before_minus and _is_numeric(character):
@@ -163,12 +168,17 @@ class LessonWalk(Guide):
                 self.typed_ahead = "-"
             self.session.perform(self._ask)
             return True
+        if character.swapcase() in named and not is_named and not self.invites_enter:
+            wanted = f"a small {character.lower()}" if character.isupper() else f"a capital {character.upper()}"
+            self.session.say(f"this step asks for {wanted}: is Caps Lock on?", "warning")
+            return False
         field = None if takes_answer or is_named else self._field_to_set()
         if field and _is_numeric(character):
             self.session.focus(field)
             return True
         if character.isalpha() and character not in "qu" and not is_named:  # a word would run as commands
-            if self._awaits_words and not takes_answer:
+            is_set_by_keys = field and not step.deeds and {"+", "-", "[", "]"} & {*named}
+            if (self._awaits_words and not takes_answer) or is_set_by_keys:
                 self.session.message = with_keys(still_to_do(step, lab, self._deeds), "warning")
                 self.session.redraw()
                 return False
@@ -223,7 +233,7 @@ class LessonWalk(Guide):
             again = "answers again" if self.work.attempts else "answers"
             status = with_keys(f"`enter` {again}  ", "warning") + with_keys(f"{hint}`>` skip", "dim")
         else:
-            status = with_keys(f"{hint}`<` back  `>` skip", "dim")
+            status = with_keys(f"{hint}`<` back  `>` {'goes on: done before' if self.work.done else 'skip'}", "dim")
         count = f", {self.at + 1}/{len(self.lesson.steps)}" if len(self.lesson.steps) > 1 else ""
         return banner(self.lesson.title + count, status, text, width, verdict)
 

@@ -96,5 +96,9 @@ def _live(log: Log, lab: Lab, width: int, height: int) -> list[Line]:
     entries = log.since(max(log.page_start, log.added - 2 * height))
     rows = latest_rows(entries, width, lab.secret)[-height:]
     if entries and entries[-1].heading not in ([], log.heading_for(lab)):  # they are about data that is gone
-        return [restyled(row, "dim") for row in rows]
+        earlier = [
+            line_of(" Before the data changed:", "warning"),
+            *(restyled(row, "dim") for row in rows[1 - height :]),
+        ]
+        return earlier[:height]
     return rows

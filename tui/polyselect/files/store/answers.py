@@ -200,6 +200,10 @@ def add_to(path: Path, sheet: Sheet) -> None:
         disk.write(path, _FORMAT.encode(replace(stored, sheet=stored.sheet.merged(sheet))))
 
 
+def any_begun() -> bool:
+    return any(_folder().glob("*.json"))
+
+
 def all_sheets() -> dict[Path, Sheet]:
     """Return those that can be read, the latest first."""
     sheets = {}

@@ -18,6 +18,7 @@ def glossary() -> dict[str, str]:
         "Your best": "The least RSS that you have reached at this degree.",
         "Least squares": "The least RSS that any curve of this degree has.",
         "Miss": "How far this sample is above or below the curve.",
+        "L": "The likelihood: the product of the heights of all the samples. A better curve has a higher one.",
         "Height": "The height of the bell at this miss: how probable such a sample is, if the curve is true.",
         "Misfit": "The RSS over the noise squared: each miss in units of the noise, squared and summed.",
         "−2 ln L": "L multiplies all the heights, and −2 ln L is the misfit plus a constant. Lower is better.",

@@ -32,12 +32,14 @@ def times(ratio: float | None) -> str:
         return NONE
     if ratio < 10:
         return f"{ratio:.2f}"
-    return f"{float(f'{ratio:.2g}'):.0f}" if ratio < 1e5 else short(ratio, 1)
+    if ratio < 1e5:
+        return short(ratio) if ratio < 999 else f"{round(ratio, -2):.0f}"
+    return short(ratio, 1)
 
 
 def ratio_text(ratio: ErrorRatio, brief: bool = False) -> str:
     if brief:
-        return f"95% below {times(ratio.p95)}, {percent(ratio.wild)} over {WILD}"
+        return f"error: 95% below {times(ratio.p95)}, {percent(ratio.wild)} over {WILD}"
     return f"median {times(ratio.median)}, 95% below {times(ratio.p95)}, {percent(ratio.wild)} wild (over {WILD})"
 
 

@@ -1,5 +1,6 @@
 """The likelihood: the bell of the noise about the curve, each sample's height on it, and their sum as logarithms."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -14,6 +15,7 @@ from polyselect.present.text.spans import Line, columns, heads, indented, length
 from polyselect.present.views.view import DEGREE_HINT, Block, Hint, Part, Picture, Printout, Room, View, read_out
 
 _BELL = np.linspace(-2.5, 2.5, 51)  # in standard deviations
+_FLOATS = 700  # the logarithm of the largest that can be held, roughly
 _WIDTH = 0.16  # of the plot, for a bell that lies on its side
 
 
@@ -43,7 +45,11 @@ class LikelihoodView(View):
         found, at = _chosen(lab)
         if lab.picture == "sum":
             return {"Misfit": _fixed(found.squares.sum()), "−2 ln L": _fixed((found.squares + found.constants).sum())}
-        return {"Miss": short(float(found.fit.residuals[at]), 2), "Height": short(float(found.densities[at]))}
+        readings = {"Miss": short(float(found.fit.residuals[at]), 2), "Height": short(float(found.densities[at]))}
+        log_likelihood = -float((found.squares + found.constants).sum()) / 2
+        if lab.picture == "misses" and abs(log_likelihood) < _FLOATS:
+            readings["L"] = short(math.exp(log_likelihood))
+        return readings
 
 
 def _fixed(value: float) -> str:

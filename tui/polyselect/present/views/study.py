@@ -123,7 +123,7 @@ def _picture(lab: Lab, study: Study, room: Room) -> Picture:
             rows[under] = indented(line_of(detection, "dim"))
     unfinished = study.progress < 1
     status = f"{study.progress:.0%} done" if unfinished else f"{min(cell.repeats for cell in cells):,} experiments"
-    figure = "Test error over the best degree's" if plan.scored else "How often the true degree is found"
+    figure = "Test error over that of the best degree" if plan.scored else "How often the true degree is found"
     title = [(figure, "text"), (f"  across: {'top part' if lab.sweep else 'noise'}", "dim")]
 
     def describe() -> str:
