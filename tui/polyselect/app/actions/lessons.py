@@ -40,15 +40,18 @@ async def start_lesson(session: Session, lesson: Lesson) -> None:
 async def _finish(session: Session) -> None:
     walk = walk_in(session)
     assert walk
-    if walk.lesson.asks:
-        await hand_in(session)
-        if not walk.lesson.student:  # an assignment stays open, to be looked into
-            walk.finish()
-            session.log.add([session.message])  # where the next key will not take it away
-            session.message = []
-    else:
+    if not walk.lesson.asks:
         walk.finish()
         await choose_lesson(session)
+    elif walk.lesson.student:  # an assignment stays open, to be looked into
+        await hand_in(session)
+    else:
+        was_handed_in = await handed_in(session)
+        walk.finish()  # at once, or the next key could hand it in again
+        if was_handed_in:
+            await _add_what_is_owed(session)
+        session.log.add([session.message])  # where the next key will not take it away
+        session.message = []
 
 
 def start_game(session: Session) -> None:
@@ -109,11 +112,16 @@ def owed_lessons(session: Session) -> list[Lesson]:
 
 
 async def hand_in(session: Session) -> None:
-    if not await handed_in(session):
-        return
+    if await handed_in(session):
+        await _add_what_is_owed(session)
+
+
+async def _add_what_is_owed(session: Session) -> None:
     receipt = session.message
-    await session.tasks.write("Saving", session.writer.flush)
-    if owed := await session.tasks.compute("Listing", partial(owed_lessons, session)):
+    with session.tasks.holding_keys():
+        await session.tasks.write("Saving", session.writer.flush)
+        owed = await session.tasks.compute("Listing", partial(owed_lessons, session))
+    if owed:
         receipt = receipt + line_of(f" Still to do, under @: {'; '.join(lesson.title for lesson in owed)}.", "warning")
     session.message = receipt
 
