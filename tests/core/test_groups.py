@@ -233,10 +233,12 @@ def test_a_groups_outlier_has_one_number_everywhere(cli, degree):
 
 def test_each_unknown_is_read_from_its_own_groups_curve(cli):
     sensors(1, count=3).to_csv("t.csv", index=False)
-    Path("u.csv").write_text("id,Sensor,y\nA,s0,25\nA,s2,30\nB,,31\nC,s9,25\n")
+    Path("u.csv").write_text("id,Sensor,y\nA,s0,25\nA,S2,30\nB,,31\n")
     words = "inspect", "t.csv", "--x", "x", "--y", "y", "--by", "sensor", "--degree", 1, "--solve", "@u.csv"
     fits = ps.fit_groups("t.csv", 1, x="x", y="y", by="sensor")
     found = {one["group"]: [(s["id"], s["x"]) for s in one["solutions"]] for one in cli.json(*words)["groups"]}
     x = {y: pytest.approx(fits[name].solve(y)[0].x) for name, y in (("s0", 25), ("s2", 30), ("s2", 31))}
     assert found == {"s0": [("A", x[25])], "s1": [], "s2": [("A", x[30]), ("B", x[31])]}
-    assert "this group has no fit" in cli.text(*words)
+    assert [(one.id, one.x) for one in fits["s2"].solve("@u.csv")] == found["s2"]
+    Path("u.csv").write_text("id,sensor,y\nA,s0,25\nC,s9,25\n")
+    assert "line 3: there is no group 's9'" in cli.refusal(*words)

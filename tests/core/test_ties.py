@@ -76,3 +76,54 @@ async def test_one_key_leaves_out_the_readings_at_a_limit(launch):
         await user.press("B")
         await user.sees("Degree 1 is advised")
         assert user.lab.model().samples.n == 10
+
+
+def test_small_counts_are_no_outliers():
+    generator = np.random.default_rng(0)
+    x = generator.uniform(size=3000)
+    fit = ps.fit(ps.Data(x, generator.poisson(0.05 + 0.2 * x)))
+    low, high = fit.predict(0.9).confidence
+    assert (fit.degree, low < 0.23 < high) == (1, True)
+
+
+def test_triplicates_that_are_read_to_a_half_keep_their_line():
+    y = np.repeat([11, 12.5, 13.5, 14.5, 16, 17], 3)
+    y[11] = 15
+    assert ps.fit(ps.Data(np.arange(1, 7).repeat(3), y)).degree == 1
+
+
+def test_a_stated_noise_outlasts_readings_that_fit_exactly():
+    x = np.arange(1, 7).repeat(3)
+    assert ps.fit(ps.Data(x, 21 + 6 * x, noise=0.3)).predict(4).prediction == pytest.approx((44.4, 45.6), abs=0.03)
+
+
+def test_rows_that_tie_on_the_curve_are_at_no_limit():
+    x = np.arange(15.0)
+    assert "clipped" not in [finding.kind for finding in ps.fit(ps.Data(x, np.round(0.11 * x * x))).findings]
+
+
+def test_noise_in_the_last_digits_of_a_float_is_no_exact_fit():
+    generator, x = np.random.default_rng(0), np.arange(20.0)
+    fits = [ps.fit(ps.Data(x, 9192631770 + 0.002 * x + generator.normal(0, 0.001, 20))) for _ in range(60)]
+    assert max(fit.degree for fit in fits) < 5
+
+
+@pytest.mark.parametrize("levels", [np.arange(1.0, 7), 4.0 ** np.arange(6)])
+def test_replicates_need_not_have_the_very_same_x(levels):
+    generator, found = np.random.default_rng(0), []
+    for _ in range(20):
+        x = levels.repeat(3) * generator.normal(1, 0.001, 18)
+        fit = ps.fit(ps.Data(x, 2 * x + generator.normal(0, 0.3, 6).repeat(3) + generator.normal(0, 0.01, 18)))
+        found.append((fit.degree, fit.assumed, len(fit.residuals)))
+    assert sum(degree == 1 for degree, _, _ in found) >= 17
+    assert (1, "replicates", 18) in found
+
+
+@pytest.mark.parametrize(("readings", "least", "most"), [(2, 10, 40), (1000, 0, 2)])
+def test_a_sigma_from_few_readings_is_doubted(readings, least, most):
+    generator, x, doubted = np.random.default_rng(0), np.arange(20.0), 0
+    for _ in range(40):
+        y = x[:, None] + generator.normal(0, 1 + (readings > 2) * x[:, None], (20, readings))
+        fit = ps.fit(ps.Data(x, y.mean(axis=1), sigma=y.std(axis=1, ddof=1) / readings**0.5))
+        doubted += "weights-contradicted" in [finding.kind for finding in fit.findings]
+    assert least <= doubted <= most

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from polyselect.core.checks import MAX_ROWS, InputError, real, shown
+from polyselect.core.checks import MAX_ROWS, InputError, as_float, real, shown
 from polyselect.core.data.clock import x_values
 from polyselect.core.data.labels import Labels
+from polyselect.core.data.samples import Samples
 from polyselect.core.models.estimates import Unknown
 from polyselect.core.numerics.arrays import Floats
 from polyselect.files import disk
@@ -49,27 +50,61 @@ def unknowns_in(words: Iterable[str], labels: Labels) -> list[Unknown]:
     unknowns = []
     for word in words:
         if word.startswith("@"):
-            unknowns += _unknowns_of(word[1:], _rows_of(word[1:]), labels)
+            unknowns += _unknowns_of(word[1:], _of_this_series(word[1:], labels), labels)
         else:
             unknowns.append(Unknown("", [_typed(word, "y", labels)]))
     return unknowns
 
 
-def unknowns_by_group(words: Iterable[str], labels: Labels, column: str) -> dict[str, list[Unknown]] | None:
-    """Return each group's own samples, or None unless they come in one table that has the groups' column."""
+def unknowns_by_group(words: Iterable[str], samples: Samples) -> dict[str, list[Unknown]] | None:
+    """Return each group's own unknowns, or None unless they come in one table that has the groups' column."""
+    assert samples.groups
     first, *others = words
     rows = _rows_of(first[1:]) if first.startswith("@") and not others else []
+    if not (tables := _split(rows, samples.groups.column)):
+        return None
+    names, found = (*samples.groups.names, *samples.groups.emptied), dict[str, list[Unknown]]()
+    for label, table in tables.items():
+        alike = [label] if label in names else [name for name in names if _are_alike(name, label)]
+        if len(alike) != 1:
+            known = ", ".join(map(shown, names[:5])) + (", ..." if names[5:] else "")
+            raise InputError(f"{first[1:]}, line {table[1][0]}: there is no group {shown(label)} among {known}")
+        found.setdefault(alike[0], []).extend(_unknowns_of(first[1:], table, samples.labels))
+    return found
+
+
+def _split(rows: list[Row], column: str) -> dict[str, list[Row]]:
+    """Return a table for each label in the column of this name, without that column. With none, there are none."""
+    tables: dict[str, list[Row]] = {}
     for at, (line, cells) in enumerate(rows):
         names = [tidy(cell).casefold() for cell in cells]
         if len(names) > 1 and column.casefold() in names:
-            place, group = names.index(column.casefold()), ""
-            tables: dict[str, list[Row]] = {}
+            place, label = names.index(column.casefold()), ""
+            heading = line, [*cells[:place], *cells[place + 1 :]]
             for row_line, row in rows[at + 1 :]:
-                group = (tidy(row[place]) if place < len(row) else "") or group  # a name is often written once
-                heading = line, [*cells[:place], *cells[place + 1 :]]
-                tables.setdefault(group, [heading]).append((row_line, [*row[:place], *row[place + 1 :]]))
-            return {group: _unknowns_of(first[1:], table, labels) for group, table in tables.items()}
-    return None
+                label = (tidy(row[place]) if place < len(row) else "") or label  # it is often written once
+                tables.setdefault(label, [heading]).append((row_line, [*row[:place], *row[place + 1 :]]))
+            break
+    return tables
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """A spreadsheet writes 02 as 2, or as 2.0."""
+    return one.casefold() == other.casefold() or as_float(one) == as_float(other)
+
+
+def _of_this_series(name: str, labels: Labels) -> list[Row]:
+    """Return the table's rows, but for those that it gives to another series than the one that was fitted."""
+    rows = _rows_of(name)
+    conditions = [word.removeprefix("--where=").partition("=") for word in labels.source if word.startswith("--where=")]
+    for column in dict.fromkeys(column for column, _, _ in conditions):
+        wanted = [value for other, _, value in conditions if other == column]
+        if tables := _split(rows, column):
+            own = [table for label, table in tables.items() if any(_are_alike(label, one) for one in wanted)]
+            if not own:
+                raise InputError(f"{name} has no sample where {column} is {shown(wanted[0])}")
+            rows = [own[0][0], *(row for table in own for row in table[1:])]
+    return rows
 
 
 def _unknowns_of(name: str, rows: list[Row], labels: Labels) -> list[Unknown]:

@@ -13,6 +13,7 @@ from polyselect.core.checks import InputError, real
 from polyselect.core.data.clock import x_values
 from polyselect.core.data.labels import Labels
 from polyselect.core.data.preparation import range_ends
+from polyselect.core.data.samples import Samples
 from polyselect.core.models import estimates
 from polyselect.core.models.fit import Fit
 from polyselect.core.models.intervals import predict, solve
@@ -42,7 +43,7 @@ class Estimate(NamedTuple):
     title: str  # in the app's palette and help; its first word heads the prompt
     prompt: str  # with {x} for "x" or "date"; empty if it takes no values
     shortcut: str = ""  # its key in the app
-    read_by_group: Callable[[Any, Labels, str], dict[str, Any] | None] | None = None  # where each can have its own
+    read_by_group: Callable[[Any, Samples], dict[str, Any] | None] | None = None  # where each can have its own
 
     def of(self, analysis: Analysis) -> list[Result]:
         if not (asked := getattr(analysis.request, self.option)):
@@ -53,7 +54,7 @@ class Estimate(NamedTuple):
         if not (asked := getattr(grouped.request, self.option)):
             return
         labels, fitted = grouped.original.labels, {group.name: group for group in grouped.fitted}
-        by_group = self.read_by_group(asked, labels, grouped.column) if self.read_by_group else None
+        by_group = self.read_by_group(asked, grouped.original) if self.read_by_group else None
         by_group = by_group or dict.fromkeys(fitted, self.read(asked, labels))
         for index, (name, values) in enumerate(by_group.items()):
             try:

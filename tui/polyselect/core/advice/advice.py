@@ -1,7 +1,7 @@
 """The advice: a noise model for the samples, and the posterior that each degree is scored against."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -12,11 +12,12 @@ from polyselect.core.advice.noise_choice import FEWEST_ROWS, Judgement, judge
 from polyselect.core.advice.risk import Risks
 from polyselect.core.advice.subsample import Subsample
 from polyselect.core.checks import USUAL_HIGHEST
+from polyselect.core.data.clusters import cluster_centres
 from polyselect.core.models import tuning
 from polyselect.core.models.exactness import exact_degree
 from polyselect.core.models.fit import Fit
 from polyselect.core.models.model import Model
-from polyselect.core.models.noise_models import AUTO, NoiseModel, Outliers
+from polyselect.core.models.noise_models import AUTO, NoiseModel, Outliers, Replicates
 from polyselect.core.models.posterior import Component, Posterior
 
 REALLY_LIKELY = 0.2  # the chance from which a degree is a right answer
@@ -82,11 +83,27 @@ def as_assumed(model: Model, assume: str | None) -> Model:
 @lru_cache(maxsize=3)
 def _advice(given: Model, assume: str, top: int) -> Advice:
     """An exact fit leaves only the errors of floats, which are no kind of noise."""
+    if assume in (AUTO, Replicates.kind) and (clustered := _as_clusters(given, assume, top)):
+        return clustered
     advice = _judged(given, assume, top)
+    if advice.exact and given.known_noise:  # it is the readings that are too coarse, not the noise that is wrong
+        subsample = advice.subsample
+        rows = _AllRows(given, subsample, top := min(top, given.counts.max_degree))
+        return Advice(given, rows.posterior(rows.averages(top, given.known_noise)), subsample, advice.evidence, None)
     has_a_kind = assume == AUTO and advice.model is not given
     if has_a_kind and advice.exact and exact_degree(given, advice.top) == advice.degree:
         return _judged(given, NoiseModel.kind, top)
     return advice
+
+
+def _as_clusters(given: Model, assume: str, top: int) -> Advice | None:
+    """Return the advice for rows whose x differ a little, if they share an error as those at one x can."""
+    if given.samples.n < FEWEST_ROWS or (centres := cluster_centres(given.samples)) is None:
+        return None
+    advice = _judged(Model(given.samples.subset(slice(None), x=centres), given.through), assume, top)
+    if not isinstance(noise_model := advice.model.noise_model, Replicates):
+        return None
+    return replace(advice, model=given.with_noise_model(replace(noise_model, centres=centres)), _risks={})
 
 
 def _judged(given: Model, assume: str, top: int) -> Advice:
@@ -118,7 +135,7 @@ def _completed(given: Model, subsample: Subsample, judgement: Judgement, assume:
     """Bring in the rows and the degrees that the judgement left out, and any stated noise."""
     noise_model, posterior, evidence = judgement
     if not subsample.whole and assume in (AUTO, Outliers.kind) and noise_model.kind in (NoiseModel.kind, Outliers.kind):
-        found = outliers.among_all_rows(given.samples, posterior, noise_model.growth)
+        found = outliers.among_all_rows(given.samples, posterior, noise_model.growth, subsample.step)
         if len(found.rows) or noise_model.kind == Outliers.kind:
             noise_model = found
     model = given.with_noise_model(noise_model)

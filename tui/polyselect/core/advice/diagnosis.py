@@ -10,7 +10,9 @@ from polyselect.core.advice.findings import Finding, Kind
 from polyselect.core.advice.logarithms import best_logarithm
 from polyselect.core.advice.noise_choice import FEWEST_ROWS
 from polyselect.core.advice.patterns import differing_series, groups_differ, period_of_cycle
+from polyselect.core.data.samples import Samples
 from polyselect.core.data.ties import at_a_limit
+from polyselect.core.models.candidates import Candidates
 from polyselect.core.models.fit import Fit
 from polyselect.core.models.intervals import turning_points
 from polyselect.core.models.lack_of_fit import lack_of_fit
@@ -94,6 +96,8 @@ def _of_the_data(given: Model, assume: str | None, advice: Advice, fitted: Model
         yield from _noise(advice, allowed=True)
     if advice.contradicted and not (samples.recipe and fitted.known_noise):  # the level that drew it is right
         yield Finding(Kind.NOISE_CONTRADICTED, {"ratio": advice.contradicted, "allowed": not fitted.known_noise})
+    if samples.weighting and not samples.weight_rule and _do_better_unweighted(given, judged):
+        yield Finding(Kind.WEIGHTS_CONTRADICTED, {"name": "sigma" if samples.sigma is not None else "weights"})
     if not samples.recipe and len(rows := at_a_limit(samples)):
         yield Finding(Kind.CLIPPED, {"is_last": samples.x[rows].max() == samples.x_range[1]}, tuple(rows.tolist()))
     if period := period_of_cycle(judged.subsample, judged.fit):
@@ -115,6 +119,16 @@ def _of_the_data(given: Model, assume: str | None, advice: Advice, fitted: Model
     simplest = min(advice.degree, int(advice.posterior.chances.argmax()))
     if log and (log.degree < simplest or unsuited) and log.gain > (0 if unsuited else _CONVINCING):
         yield Finding(Kind.LOGARITHM, {"axes": log.axes, "degree": log.degree})
+
+
+def _do_better_unweighted(given: Model, advice: Advice) -> bool:
+    """A sigma that comes from two or three readings is mostly luck, and the luckiest rows then decide the fit."""
+    samples, degree = given.samples, int(advice.posterior.chances.argmax())
+    if "y" in samples.labels.log or given.counts.freedom(degree) < _FEW // 2:
+        return False
+    equal = Model(Samples(samples.x, samples.y), given.through)
+    weighted, unweighted = (Candidates.of(one, degree).deviance()[-1] for one in (given.with_unknown_noise(), equal))
+    return bool(weighted - unweighted > 2 * _CONVINCING)
 
 
 def _against_the_point(given: Model, assume: str | None) -> Iterator[Finding]:

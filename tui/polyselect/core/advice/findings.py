@@ -19,6 +19,7 @@ class Kind(Enum):
     SWINGS = "swings"
     TOO_LOW = "too-low"
     NOISE_CONTRADICTED = "noise-contradicted"
+    WEIGHTS_CONTRADICTED = "weights-contradicted"
     REPLICATES = "replicates"
     GROWING = "growing"
     OUTLIERS = "outliers"

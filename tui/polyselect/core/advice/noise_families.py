@@ -38,7 +38,7 @@ class Family(ABC):
 
     def gains(self, values: Floats) -> Floats:
         """Return by how much each change multiplies the variance of independent errors, such as those of rounding."""
-        if not self.subsample.is_coarse:
+        if not self.subsample.step:
             return np.ones(len(values))
         uncorrelated = np.resize([1.0, 1.0, -1.0, -1.0], (1, self.subsample.n))
         return np.asarray((self.versions(values, uncorrelated)[0] ** 2).mean(axis=(1, 2)))

@@ -11,12 +11,13 @@ from polyselect.core.data.samples import Samples
 from polyselect.core.models import tuning
 from polyselect.core.models.noise_models import Growth, Outliers
 from polyselect.core.models.posterior import Posterior
-from polyselect.core.numerics.arrays import BLOCK, Floats, blocks
+from polyselect.core.numerics.arrays import BLOCK, Bools, Floats, blocks
 from polyselect.core.progress import checkpoint
 
 _MOST = 1 / 6  # of the rows: more than that are the noise itself
 _ROUNDS = 16
 _MASKED = 2.0  # in log evidence: a round may lose this much, since outliers can mask each other
+_FEWEST_STEPS = 3  # of a coarse y: a row that is nearer, such as a count of 2 among zeros, is no mistake
 _NEAR = 3.0  # standard deviations: nearer rows are not examined, which saves time on long data
 
 
@@ -36,6 +37,8 @@ def suspects(
     factors, count, price = np.ones(n), 0, 0.0
     around = np.concatenate([[2 * x[0] - x[1]], x, [2 * x[-1] - x[-2]]])
     surcharges = (around[2:] - around[:-2]) * (tuning.PRICE_OF_THE_RANGE / 2 / (x[-1] - x[0]))
+    if subsample.step:
+        surcharges[_are_near(subsample, averages.moments(version).mean)] = np.inf
     for _ in range(_ROUNDS):
         checkpoint(0)
         gains, shrinks = averages.gains_as_outliers(version, rows * factors)
@@ -55,8 +58,18 @@ def suspects(
         yield float(averages.evidence[0] + np.log(factors).sum()) - price, factors, averages
 
 
-def among_all_rows(samples: Samples, posterior: Posterior, growth: Growth | None) -> Outliers:
-    """Find the outliers of long data, by their distance from the posterior of the subsample."""
+def _are_near(subsample: Subsample, curve: Floats) -> Bools:
+    """Tell which rows are within a few steps of the curve, and of a neighbour, since a curve can bend to one row."""
+    reach, jumps = _FEWEST_STEPS * subsample.step, np.abs(np.diff(subsample.y))
+    misses = np.abs(subsample.residuals(curve)) / subsample.root_weights * subsample.units.scale
+    return np.asarray((misses < reach) & (np.minimum(np.append(np.inf, jumps), np.append(jumps, np.inf)) < reach))
+
+
+def among_all_rows(samples: Samples, posterior: Posterior, growth: Growth | None, step: float) -> Outliers:
+    """Find the outliers of long data, by their distance from the posterior of the subsample.
+
+    `step` is that of a coarse y, or 0.
+    """
     noise = posterior.usual_noise
     distances = np.empty(samples.n)
     for rows in blocks(samples.n, 4 * BLOCK):
@@ -64,7 +77,7 @@ def among_all_rows(samples: Samples, posterior: Posterior, growth: Growth | None
     sizes = np.broadcast_to(noise * growth(samples.x) if growth else noise, samples.n)
     if samples.root_weights is not None:
         sizes = sizes / samples.root_weights
-    far = np.flatnonzero(np.abs(distances) > _NEAR * sizes)
+    far = np.flatnonzero(np.abs(distances) > np.maximum(_NEAR * sizes, _FEWEST_STEPS * step))
     doubt = np.concatenate([np.zeros(0), *(posterior.at(samples.x[far[part]])[2] for part in blocks(len(far)))])
     surprises = np.abs(distances[far]) / np.sqrt(sizes[far] ** 2 + doubt)
     order = np.argsort(-surprises)

@@ -25,7 +25,7 @@ def period_of_cycle(subsample: Subsample, fit: Fit) -> float | None:
     A polynomial with that wave must beat by far all those without it, even under correlated noise. Over a few cycles a
     high degree does as well, so a line with the wave need only come close to those with more parameters.
     """
-    if len(subsample.starts) < 4 * _FEWEST_ROWS_IN_ONE or fit.exact:
+    if len(subsample.starts) < 4 * _FEWEST_ROWS_IN_ONE or fit.exact or not fit.samples.y_span:
         return None
     x, top = subsample.x, min(subsample.top, subsample.n // 2)
     without = _bic(subsample, subsample.rows[:0], top)

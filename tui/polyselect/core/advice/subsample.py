@@ -8,7 +8,7 @@ import numpy as np
 from polyselect.core.advice.averaging import Averages, Terms
 from polyselect.core.checks import USUAL_HIGHEST
 from polyselect.core.data.samples import Samples
-from polyselect.core.data.ties import last_digit
+from polyselect.core.data.ties import coarse_step, last_digit
 from polyselect.core.models.model import Counts, Model
 from polyselect.core.models.posterior import Units
 from polyselect.core.numerics.arrays import Floats, Ints
@@ -16,7 +16,6 @@ from polyselect.core.numerics.ladder import triangle_of, with_fixed_constant
 from polyselect.core.numerics.legendre import gauss
 
 MOST_ROWS = 2000  # enough to show a growth of a fifth, or a correlation of 0.15
-_COARSE = 0.75  # with a smaller share of distinct y, rounding may be what makes rows agree
 _RUN = 8  # neighbours are taken together, to show their correlation
 
 
@@ -66,7 +65,7 @@ class Subsample:
         self._digit = last_digit(self.y) / self.units.scale * float(self.root_weights.min())
         self._rounding = max((math.sqrt(self.model.rounding_rss) / self.units.scale / usual) ** 2, 1e-200)
         self._floors = self.floors(self.counts, self.top)
-        self.is_coarse = self._digit > 0 and _is_coarse(self.y)
+        self.step = coarse_step(self.y)  # in y's own units
 
     def quadrature(self, degree: int) -> tuple[Floats, Floats]:
         """Return nodes in the x range, and weights that average a polynomial of this degree or a curve like it."""
@@ -77,9 +76,13 @@ class Subsample:
         """Return what to add to the RSS of each degree. With few rows to spare, a smaller RSS would be luck."""
         return self._rounding + self._digit**2 / 4 * _luck(counts, top)
 
+    @property
+    def rounding_variance(self) -> float:
+        """Rounding a coarse y adds this (Sheppard 1898). Rows that agree better only round alike."""
+        return float(self.step / self.units.scale * self.root_weights.min()) ** 2 / 12
+
     def rounding_rss(self, counts: Counts) -> float:
-        """Return the RSS from rounding a coarse y (Sheppard 1898). Rows that agree better only round alike."""
-        return float(self._digit**2 / 12 * counts.freedom(0)) if self.is_coarse else 0.0
+        return float(self.rounding_variance * counts.freedom(0))
 
     def up_to(self, degree: int) -> Floats:
         return np.concatenate([self.rows[: degree + 1], self.rows[-1:]])
@@ -113,14 +116,6 @@ class Subsample:
 @lru_cache(maxsize=8)
 def _luck(counts: Counts, top: int) -> Floats:
     return np.asarray(0.1 ** (counts.freedom(np.arange(top + 1.0)).clip(1, 100) - 1))
-
-
-def _is_coarse(y: Floats) -> bool:
-    """One step between two long runs is a shape, however few digits it has."""
-    steps = np.flatnonzero(y[1:] != y[:-1])
-    if len(steps) == 1 and len(y) / 6 < steps[0] + 1 < len(y) * 5 / 6:
-        return False
-    return len(np.unique(y)) < _COARSE * len(y)
 
 
 def _places(samples: Samples) -> Ints:

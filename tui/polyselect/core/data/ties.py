@@ -8,6 +8,7 @@ from polyselect.core.data.samples import Samples
 from polyselect.core.numerics.arrays import BLOCK, Floats, Ints
 
 _DIGITS = 12  # a value with more was not rounded by anyone
+_COARSE = 0.75  # with a smaller share of distinct values, rounding may be what makes rows agree
 _RARE = 0.05  # ties that rounding would give less often than this are taken for copies
 _FEWEST_AT_A_LIMIT, _FEWEST_LEFT = 3, 4  # rows; values of x
 _FEWEST_STEPS = 20  # of the last digit over the range of y: with fewer, rounding alone makes long runs
@@ -26,6 +27,20 @@ def last_digit(values: Floats) -> float:
     counts = sample / steps[:, None]
     whole = (np.abs(counts - np.rint(counts)) <= 1e-15 * size / steps[:, None]).all(axis=1)
     return float(steps[whole.argmax()]) if whole.any() else 0.0
+
+
+def coarse_step(y: Floats) -> float:
+    """Return the step that y is rounded to, if that makes many values equal, and otherwise 0. `y` is in the order of x.
+
+    One step between two long runs is a shape, however few digits it has.
+    """
+    if not (digit := last_digit(y)):
+        return 0.0
+    values, changes = np.unique(y), np.flatnonzero(y[1:] != y[:-1])
+    if len(values) >= _COARSE * len(y) or (len(changes) == 1 and len(y) / 6 < changes[0] + 1 < len(y) * 5 / 6):
+        return 0.0
+    is_in_fives = len(values) > 3 and not (np.rint(values / digit) % 5).any()
+    return 5 * digit if is_in_fives else digit
 
 
 def copies(samples: Samples) -> Ints:
@@ -68,10 +83,23 @@ def at_a_limit(samples: Samples) -> Ints:
         if is_last == is_first or not is_wide:
             continue
         rest = samples.x[others]
-        is_apart = 2 * np.count_nonzero((rest >= x.min()) & (rest <= x.max())) <= len(rows)
-        if is_apart and len(np.unique(rest)) >= _FEWEST_LEFT and 3 * _most_alike(samples.y[others]) <= len(rows) + 3:
+        is_apart = 4 * np.count_nonzero((rest > x.min()) & (rest < x.max())) <= len(rows)
+        if not is_apart or len(np.unique(rest)) < _FEWEST_LEFT or 3 * _most_alike(samples.y[others]) > len(rows) + 3:
+            continue
+        if _would_pass(rest, samples.y[others], limit, x):
             return rows
     return np.zeros(0, np.intp)
+
+
+def _would_pass(x: Floats, y: Floats, limit: float, tied: Floats) -> bool:
+    """Tell whether a line through the nearest other rows goes clearly past the limit by the end of the tied ones."""
+    end = tied.max() if tied.max() >= x.max() else tied.min()
+    distances = np.abs(x - end)
+    near = distances <= np.unique(distances)[:_FEWEST_LEFT][-1]
+    reach = distances[near] / distances[near].max()
+    slope, at_the_end = np.polyfit(reach, y[near] - limit, 1)
+    scatter = np.std(y[near] - limit - slope * reach) if np.ptp(tied) == 0 else 0.0
+    return bool(at_the_end * np.sign(limit - np.median(y)) > 4 * (last_digit(y) + scatter))
 
 
 def _most_alike(values: Floats) -> int:

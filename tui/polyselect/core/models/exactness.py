@@ -9,6 +9,7 @@ from polyselect.core.data.ties import last_digit
 from polyselect.core.models.model import Model
 lazy from polyselect.core.numerics.powers import Powers, refinement
 
+_FEW_SPARE = 4
 _RARE_LUCK = 0.01  # the chance of a fluke that is accepted: a lower one doubts more fits that really are exact
 
 
@@ -27,8 +28,16 @@ def exact_degree(model: Model, top: int) -> int | None:
 
 
 def _may_be_luck(model: Model, degree: int) -> bool:
-    """One spare sample, written to few digits, often falls on the curve through the others."""
-    if degree == 0 or model.noisy_counts.freedom(degree) > 1:
+    """One spare sample, written to few digits, often falls on the curve through the others.
+
+    So do a few, where y varies only in the last digits of a float.
+    """
+    spare = model.noisy_counts.freedom(degree)
+    if degree == 0 or spare > _FEW_SPARE:
+        return False
+    if (model.rounding_rss / model.rss(degree)[-2]) ** (max(spare, 1) / 2) > _RARE_LUCK**2:
+        return True
+    if spare > 1:
         return False
     unweighted = Model(Samples(model.rows.x, model.rows.y), model.through)
     scatter = math.sqrt(unweighted.rss(degree)[-2] / 2)

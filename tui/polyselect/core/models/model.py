@@ -69,8 +69,12 @@ class Model:
     @cached_property
     def rows(self) -> Samples:
         """These are fitted: the samples, or under replicates their means."""
-        noise_model = self.noise_model
-        return self.samples.means(noise_model.ratio) if isinstance(noise_model, Replicates) else self.samples
+        samples, noise_model = self.samples, self.noise_model
+        if not isinstance(noise_model, Replicates):
+            return samples
+        if noise_model.centres is not None:
+            samples = samples.subset(slice(None), x=noise_model.centres)
+        return samples.means(noise_model.ratio)
 
     @cached_property
     def free(self) -> Model:
@@ -89,7 +93,7 @@ class Model:
 
     @cached_property
     def counts(self) -> Counts:
-        return Counts.of(self.rows.x, self.samples.distinct, self.through)
+        return Counts.of(self.rows.x, self.rows.distinct, self.through)
 
     @cached_property
     def noiseless_rows(self) -> Ints:

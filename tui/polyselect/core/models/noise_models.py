@@ -84,6 +84,7 @@ class Replicates(NoiseModel):
 
     kind = "replicates"
     ratio: float  # the variance of a reading's own error over that of the shared one
+    centres: Floats | None = None  # the x of each row's mean, where the readings' own differ a little
 
     @property
     def scores_of(self) -> str:

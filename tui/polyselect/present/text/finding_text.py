@@ -16,6 +16,7 @@ _SENTENCES = {
     Kind.UNSUITED: "No polynomial suits this data.",
     Kind.THROUGH_CONTRADICTED: "Left free, degree {degree} passes well away from the fixed point (p = {p:.1g}).",
     Kind.GROUPS: "The rows make {count} series that differ, so they are not independent and the band is too narrow.",
+    Kind.WEIGHTS_CONTRADICTED: "The scatter does not follow the {name}: equal weights explain it far better.",
     Kind.PROJECTED: "The curve is smoothed, since least squares would predict worse.",
     Kind.SWINGS: "Degree {degree} swings far off between the samples.",
     Kind.TOO_LOW: "Degree {degree} is too low to follow the samples.",
@@ -67,7 +68,7 @@ def finding_text(finding: Finding, samples: Samples) -> str:
                 "the band is too narrow."
             )
         case Kind.CLIPPED:
-            y = y_text(samples.own("y", samples.y[finding.rows[0]]), samples)
+            y = y_text(samples.own("y", samples.y[finding.rows[0]]) + 0.0, samples)
             end = "highest" if facts["is_last"] else "lowest"
             return f"{len(finding.rows):,} rows at the {end} x all read {y}, as if y had met a limit."
         case Kind.CYCLE:
@@ -145,6 +146,8 @@ def remedy(finding: Finding, in_app: bool) -> str:
             return "a free curve (%)" if in_app else "leaving out --through"
         case Kind.SWINGS if facts["degree"] == facts["advised"]:
             return "the advice (m)" if in_app else "the advice, with no --degree or --criterion"
+        case Kind.WEIGHTS_CONTRADICTED:
+            return f"a fit without the {facts['name']}" + (" (W)" if in_app else "")
         case Kind.CLIPPED:
             return f"leaving those rows out ({'B' if in_app else '--x-range'})"
         case Kind.CYCLE:

@@ -22,6 +22,7 @@ _LIKELY = 0.5
 # With any of these, no degree is called clear.
 _DOUBTS = {
     Kind.CLIPPED,
+    Kind.WEIGHTS_CONTRADICTED,
     Kind.CYCLE,
     Kind.GROUPS,
     Kind.ONE_ROW_DECIDES,
