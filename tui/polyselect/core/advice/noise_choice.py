@@ -231,8 +231,9 @@ class _Contest:
             share = math.sqrt(float(means**2 @ (1 / subsample.readings) / (variation @ variation or 1.0)))
             price = tuning.PRICE_OF_FEW_MEANS * share / (len(means) - 2) ** 2
         if subsample.step and rival.family and (growth := rival.family.noise_model(rival.value).growth):
-            quietest = rival.averages.moments(rival.version).noise_variance * math.exp(2 * growth.log_sizes.min())
-            if quietest < subsample.rounding_variance / 2:  # rows that round alike only seem that quiet
+            variances = rival.averages.moments(rival.version).noise_variance * np.exp(2 * growth.log_sizes)
+            rounding = subsample.rounding_variance
+            if variances.min() < rounding / 2 and variances.max() < 12 * rounding:  # some rows only round alike
                 price = math.inf
         if not own @ own - trend @ trend <= allowed * (variation @ variation):
             price = math.inf

@@ -37,13 +37,13 @@ def suspects(
     factors, count, price = np.ones(n), 0, 0.0
     around = np.concatenate([[2 * x[0] - x[1]], x, [2 * x[-1] - x[-2]]])
     surcharges = (around[2:] - around[:-2]) * (tuning.PRICE_OF_THE_RANGE / 2 / (x[-1] - x[0]))
-    if subsample.step:
-        surcharges[_are_near(subsample, averages.moments(version).mean)] = np.inf
     for _ in range(_ROUNDS):
         checkpoint(0)
         gains, shrinks = averages.gains_as_outliers(version, rows * factors)
         new_price = _prices(n, count + 1) if count < most else np.inf
         gains -= np.where(factors < 1, 2 * _MASKED, new_price + surcharges)  # or it would be shrunk without end
+        if subsample.step:
+            gains[_are_near(subsample, averages.moments(version).mean)] = -np.inf
         if gains.max() < -_MASKED:
             return
         best = (-gains).argsort()[: max(1, min(n // 40, most - count))]
