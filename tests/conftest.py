@@ -15,6 +15,10 @@ from polyselect.cli.main import main
 from tests.app.user import User
 
 
+def pytest_xdist_auto_num_workers():
+    return os.process_cpu_count() + 2  # the tests on a terminal mostly wait
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Each test has its own data folder and working folder."""
