@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import polyselect as ps
+from polyselect.core.data.clusters import cluster_centres
 from polyselect.lab.state import Lab
 
 STANDARDS = np.arange(5.0, 31, 5)
@@ -127,3 +128,12 @@ def test_a_sigma_from_few_readings_is_doubted(readings, least, most):
         fit = ps.fit(ps.Data(x, y.mean(axis=1), sigma=y.std(axis=1, ddof=1) / readings**0.5))
         doubted += "weights-contradicted" in [finding.kind for finding in fit.findings]
     assert least <= doubted <= most
+
+
+@pytest.mark.parametrize(("clusters", "size"), [(6, 3), (5, 4000), (7000, 3)])
+def test_clusters_are_found_at_any_length_and_not_in_random_x(clusters, size):
+    generator, levels = np.random.default_rng(0), np.arange(clusters).repeat(size)
+    x = levels + generator.uniform(-0.004, 0.004, len(levels))
+    assert cluster_centres(ps.Data(x, x).samples) == pytest.approx(levels, abs=0.004)
+    x = generator.uniform(size=len(levels))
+    assert cluster_centres(ps.Data(x, x).samples) is None

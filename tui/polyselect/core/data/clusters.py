@@ -3,7 +3,7 @@
 import numpy as np
 
 from polyselect.core.data.samples import Samples
-from polyselect.core.numerics.arrays import Floats, Ints
+from polyselect.core.numerics.arrays import BLOCK, Floats, Ints
 
 _APART = 10  # times the widest gap within a cluster, for the narrowest gap between two
 _FEWEST = 3  # clusters
@@ -11,15 +11,22 @@ _FEWEST = 3  # clusters
 
 def cluster_centres(samples: Samples) -> Floats | None:
     """Return for each row the mean x of its cluster, or None unless x falls into tight clusters, or ln x does."""
-    x = samples.x[samples.order]
-    starts = _starts(x)
-    if starts is None and x[0] > 0:
-        starts = _starts(np.log(x))
-    if starts is None:
+    order = samples.order
+    if samples.n > 4 * BLOCK:  # small clusters would show in its start, and large ones in a spread of its rows
+        parts = order[:BLOCK], order[:: samples.n // BLOCK]
+        if all(_starts_on_either_scale(samples.x[part]) is None for part in parts):
+            return None
+    x = samples.x[order]
+    if (starts := _starts_on_either_scale(x)) is None:
         return None
     sizes, centres = np.diff(starts, append=samples.n), np.empty(samples.n)
-    centres[samples.order] = (np.add.reduceat(x, starts) / sizes).repeat(sizes)
+    centres[order] = (np.add.reduceat(x, starts) / sizes).repeat(sizes)
     return centres
+
+
+def _starts_on_either_scale(x: Floats) -> Ints | None:
+    starts = _starts(x)
+    return _starts(np.log(x)) if starts is None and x[0] > 0 else starts
 
 
 def _starts(x: Floats) -> Ints | None:
