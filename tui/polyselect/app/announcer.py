@@ -33,7 +33,7 @@ class Announcer:
 
     def offer(self, lab: Lab, readings: Readings) -> None:
         if self._owes_validation and not self._timer:
-            lines = readings.inspector + readings.validation if self._owes_degree else readings.validation
+            lines = readings.inspector() + readings.validation if self._owes_degree else readings.validation
             if lines:
                 self._log.add(lines, lab, Kind.READING)
             self.forget()

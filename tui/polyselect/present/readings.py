@@ -1,5 +1,7 @@
 """The inspector's readings for a state of the lab, and their explanations."""
 
+from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -34,13 +36,13 @@ class Reading(NamedTuple):
 
 class Readings(NamedTuple):
     values: tuple[Reading, ...]
-    inspector: list[Line]  # as they go into the log
+    inspector: Callable[[], list[Line]]  # the lines for the log, which most keys do not need
     validation: list[Line]
     assumed: str = ""  # the kind of noise
     of_the_view: bool = False  # some are, so they do not outlast it
 
 
-NO_READINGS = Readings((), [], [])
+NO_READINGS = Readings((), list, [])
 
 
 def readings_of(lab: Lab) -> Readings:
@@ -53,7 +55,7 @@ def readings_of(lab: Lab) -> Readings:
     values = list(readings.values)
     if "Test error" in lab.taught and lab.recipe and lab.request.validate is None and not lab.hidden:
         values.append(Reading("Test error", four_digits(expected_error(lab.fit())), 9, "fresh"))
-    return Readings(tuple(one for one in values if one.label in lab.taught), [], [], readings.assumed)
+    return Readings(tuple(one for one in values if one.label in lab.taught), list, [], readings.assumed)
 
 
 def with_those_of_the_view(readings: Readings, lab: Lab) -> Readings:
@@ -70,7 +72,7 @@ def with_those_of_the_view(readings: Readings, lab: Lab) -> Readings:
 def _of_the_fit(lab: Lab) -> Readings:
     analysis = lab.analysis()
     fit, validation = analysis.fit, lab.validation(analysis)
-    inspector, values = inspector_lines(fit), _of_the_choice(lab, fit)
+    values = _of_the_choice(lab, fit)
     of_samples = []
     if not (lab.recipe or lab.hidden):
         of_samples = [
@@ -88,10 +90,10 @@ def _of_the_fit(lab: Lab) -> Readings:
         values[at:at] = _of_the_validation(validation)
         validation_lines = [validation_line(validation, fit.model)]
     if lab.hidden:
-        return Readings(tuple(values), inspector[:-_SPOILERS], validation_lines, fit.assumed)
+        return Readings(tuple(values), lambda: inspector_lines(fit)[:-_SPOILERS], validation_lines, fit.assumed)
     values += [Reading("AIC", _shown(lab, fit, "aic"), 7), Reading("BIC", _shown(lab, fit, "bic"), 7)]
     values += [Reading("Log-likelihood", _shown(lab, fit, "log_likelihood"), 1), *of_samples, *_outlook(lab)]
-    return Readings(tuple(values), inspector, validation_lines, fit.assumed)
+    return Readings(tuple(values), partial(inspector_lines, fit), validation_lines, fit.assumed)
 
 
 def _of_the_choice(lab: Lab, fit: Fit) -> list[Reading]:

@@ -1,6 +1,5 @@
 """The chance that AIC and BIC find the true degree, for the x values at hand."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -80,7 +79,7 @@ def odds(model: Model, search: str = "first-worse", criterion: str | Iterable[st
         signal = truth(samples.x)
         sizes = np.zeros(min(degree + USUAL_HIGHEST, model.counts.max_degree))
         sizes[:degree] = model.ladder(degree).project(signal - signal[0])[1 : degree + 1] / noise
-        answers = {key: _first_worse(sizes, cost) for key, cost in penalties.items()}
+        answers = dict(zip(penalties, _first_worse(sizes, list(penalties.values())), strict=True))
     else:
         count = SIMULATIONS if kind == PLAIN else max(_FEWEST, scoring_repeats(samples.n) // 4)
         chosen = {key: outcome.answers for key, outcome in _simulated(setup, criteria, noise, count).items()}
@@ -89,13 +88,13 @@ def odds(model: Model, search: str = "first-worse", criterion: str | Iterable[st
     return Odds(degree, search, method, answers, setup, criteria, noise)
 
 
-def _first_worse(sizes: Floats, penalty: float) -> Floats:
-    """For a degree to be the answer, every step up to it must be BETTER, and the one after it WORSE."""
-    bar = math.sqrt(penalty)
-    better = normal_tail(bar - sizes) + normal_tail(bar + sizes)
-    chances = np.ones(len(sizes) + 1)
-    chances[1:] = better.cumprod()
-    chances[:-1] *= 1 - better
+def _first_worse(sizes: Floats, penalties: list[float]) -> Floats:
+    """Return a row for each penalty. A degree is the answer if every step up to it is BETTER, and the next WORSE."""
+    bars = np.sqrt(penalties)[:, None]
+    better = normal_tail(np.array([bars - sizes, bars + sizes])).sum(axis=0)
+    chances = np.ones((len(penalties), len(sizes) + 1))
+    chances[:, 1:] = better.cumprod(axis=1)
+    chances[:, :-1] *= 1 - better
     return chances
 
 
