@@ -176,10 +176,17 @@ def against_mgcv(rounds=200):
     print(f"\nOn 50 rows, on average: {ms(ours)}. One mgcv::gam by REML takes {theirs / ours:.1f}× as long.")
 
 
+def study_by_risk(repeats=1600):
+    start = time.perf_counter()
+    ps.study("0,0.2 0.3,0 1,1", 0.1, 35, criterion="risk", repeats=repeats, seed=np.random.default_rng().integers(999))
+    print(f"A cell of a study by risk, {repeats:,} repeats at n = 35: {ms(time.perf_counter() - start)}.")
+
+
 def run(folder):
     warnings.simplefilter("ignore")
     speed()
     against_mgcv()
+    study_by_risk()
     groups()
     quality()
     estimates()

@@ -251,4 +251,4 @@ def test_a_range_of_dates_includes_its_last_day_and_a_year_is_no_count_of_second
     data = ps.Data(np.datetime64("2024-03-01T09:00") + np.arange(10) * np.timedelta64(1, "D"), np.arange(10) ** 2)
     assert ps.fit(data, 1, x_range="2024-03-01:2024-03-05").n == 5
     with pytest.raises(ps.InputError, match="write 2025-01-01"):
-        ps.fit(data, 1).predict("2025")
+        ps.report(data, degree=1, at="2025")

@@ -120,6 +120,8 @@ def _typed(word: str, axis: str, labels: Labels) -> float:
 
 
 def _value(text: str, axis: str, labels: Labels, decimal: str | None) -> float:
+    if axis == "x" and labels.clock and re.fullmatch(r"(19|2[01])\d\d", text):
+        raise InputError(f"x is a date here: for that year, write {text}-01-01")
     value = None
     if not (axis == "x" and labels.clock):
         unit = quantity(text)[1] if text.endswith("%") else ""

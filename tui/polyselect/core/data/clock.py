@@ -1,7 +1,6 @@
 """An x of dates, held as days or seconds from 1970-01-01, or of durations, held as seconds."""
 
 import math
-import re
 from datetime import date, time, timedelta
 from typing import Any, Literal
 
@@ -94,8 +93,6 @@ def x_values(values: Any, labels: Labels) -> Floats:
     """Convert values to the samples' own unit of x. A plain number is taken to be in that unit already."""
     if isinstance(values, str) and labels.clock and dates.COMPACT.fullmatch(values):
         values = f"{values[:4]}-{values[4:6]}-{values[6:]}"
-    if isinstance(values, str) and labels.clock and re.fullmatch(r"(19|2[01])\d\d", values):
-        raise InputError(f"x is a date here: for that year, write {values}-01-01")
     if isinstance(values, str) and labels.cell == "minutes" and values.count(":") == 1:
         values = f"0:{values}"
     floats, kind = as_floats("x", values)
