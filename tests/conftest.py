@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 
@@ -13,6 +14,12 @@ from polyselect.app.lab_app import LabApp
 from polyselect.app.modes import run
 from polyselect.cli.main import main
 from tests.app.user import User
+
+
+def pytest_collection_finish():
+    """Spare the collector from going through all that has been imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_xdist_auto_num_workers():

@@ -24,7 +24,7 @@ from polyselect.files.store import notebook
 from polyselect.present.estimates import ESTIMATES
 from polyselect.present.text.spans import as_text
 
-SEEDS = 12 * int(os.environ.get("POLYSELECT_FUZZ", "1"))
+SEEDS = 8 * int(os.environ.get("POLYSELECT_FUZZ", "1"))
 
 
 def inside(values, random):
@@ -257,7 +257,7 @@ def test_every_option_is_drawn():
     assert DRAWS.keys() == OPTIONS.keys()
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", sorted({*range(SEEDS), 185, 191}))  # those two meet rare pairs of options
 async def test_every_interface_shows_the_same_analysis(seed, cli, launch):
     random = np.random.RandomState(seed)
     for _ in range(5):

@@ -252,3 +252,8 @@ def test_a_range_of_dates_includes_its_last_day_and_a_year_is_no_count_of_second
     assert ps.fit(data, 1, x_range="2024-03-01:2024-03-05").n == 5
     with pytest.raises(ps.InputError, match="write 2025-01-01"):
         ps.report(data, degree=1, at="2025")
+
+
+def test_the_command_for_a_named_degree_has_a_tolerance_only_if_that_was_in_force():
+    assert "--tolerance 5" in ps.fit(ps.load("pressure"), 3, tolerance=5).command
+    assert "--tolerance" not in ps.fit(ps.load("pressure"), 3, tolerance=5, criterion="aic").command

@@ -78,7 +78,7 @@ class Lab:
             if analysis.selection and not samples.recipe:
                 request = request.changed(criterion=analysis.selection.criterion)
             elif not analysis.selection and request.criterion == RISK.key:  # a named degree means the textbook
-                request = request.changed(criterion=None)
+                request = request.changed(criterion=None, tolerance=None)
             request = request.changed(degree=analysis.degree)
         is_drawn = samples.recipe and samples.noise == samples.recipe.noise and is_as_generated(samples)
         return cls(samples.recipe, None if is_drawn else samples, name, saved, request).refitted()

@@ -7,6 +7,7 @@ from polyselect.core.analysis.comparison import compare
 from polyselect.core.analysis.criteria import CLASSIC, CRITERIA
 from polyselect.core.analysis.data import Data
 from polyselect.core.analysis.grouped import Grouped
+from polyselect.core.analysis.request import Stage
 from polyselect.core.checks import InputError
 from polyselect.core.models.noise_models import AUTO, PLAIN_NOISE
 from polyselect.lab.sheets import Sheet
@@ -72,7 +73,8 @@ def analysis_section(analysis: Analysis | Grouped, name: str) -> Section:
     blocks += [fit_chart(analysis), Printout(joined(details(analysis)), inspect_command(analysis))]
     if analysis.fit.projected:  # no named degree gives it
         blocks.append("The same curve, with every digit:")
-        blocks.append(Printout(equation_lines(analysis.fit), inspect_command(analysis, "--equation", "text")))
+        alone = analysis.estimating(**dict.fromkeys(request.given(Stage.ESTIMATES)))  # --equation takes no others
+        blocks.append(Printout(equation_lines(analysis.fit), inspect_command(alone, "--equation", "text")))
     elif analysis.fit.posterior:
         assume = PLAIN_NOISE.kind if analysis.fit.assumed == PLAIN_NOISE.kind else request.assume or AUTO
         named = analysis.asking(degree=analysis.degree, assume=assume)

@@ -23,6 +23,8 @@ def inspect_command(analysis: Analysis, *extra: str) -> str:
             "search": default_search(generated),
         }
         options |= {name: value for name, value in request.given(Stage.CHOICE).items() if value != usual.get(name)}
+    elif not analysis.tolerance:  # a criterion has set it aside, and is not repeated beside a degree
+        options.pop("tolerance", None)
     return command(analysis.original, options, "inspect", *extra)
 
 
