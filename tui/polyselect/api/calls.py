@@ -1,4 +1,4 @@
-"""What every public function does around its work."""
+"""What the public functions that load and analyse data do around their work."""
 
 import re
 from collections.abc import Callable

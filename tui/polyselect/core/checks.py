@@ -67,15 +67,15 @@ def real(name: str, value: Any) -> float:
     return number + 0.0  # turns -0.0 into 0.0
 
 
-def as_typed(value: Any) -> float:
-    """Also read a decimal comma, unless it could mark thousands."""
+def as_decimal(value: Any) -> float:
+    """Convert as `as_float` does, and read a decimal comma too, unless it could mark thousands."""
     if isinstance(value, str) and re.fullmatch(r"0?,[0-9]*|[0-9]+,(?![0-9]{3}$)[0-9]*", value):
         return as_float(value.replace(",", "."))
     return as_float(value)
 
 
 def noise_level(value: Any) -> float:
-    number = as_typed(value)
+    number = as_decimal(value)
     if not number >= 0:
         raise InputError(f"noise must be a number, 0 or more, not {shown(value)}")
     if number and not SMALLEST <= number <= LARGEST:

@@ -28,7 +28,7 @@ from polyselect.files.tables.cells import (
 )
 from polyselect.files.tables.column_choice import SERIAL
 from polyselect.files.tables.options import Options
-from polyselect.files.tables.series import REPLICATE
+from polyselect.files.tables.series import REPLICATE, some_of
 from polyselect.files.tables.table import sheet_of
 
 _ID = re.compile(r"|name|label|code|unknown|patient|probe|[eé]chantillon|muestra", re.IGNORECASE)
@@ -67,8 +67,9 @@ def unknowns_by_group(words: Iterable[str], samples: Samples) -> dict[str, list[
     for label, table in tables.items():
         alike = [label] if label in names else [name for name in names if _are_alike(name, label)]
         if len(alike) != 1:
-            known = ", ".join(map(shown, names[:5])) + (", ..." if names[5:] else "")
-            raise InputError(f"{first[1:]}, line {table[1][0]}: there is no group {shown(label)} among {known}")
+            raise InputError(
+                f"{first[1:]}, line {table[1][0]}: there is no group {shown(label)} among {some_of(names)}"
+            )
         found.setdefault(alike[0], []).extend(_unknowns_of(first[1:], table, samples.labels))
     return found
 

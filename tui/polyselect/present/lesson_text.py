@@ -54,9 +54,7 @@ def still_to_do(step: LessonStep, lab: Lab, deeds: Set[str]) -> str:
     """Name the first thing that keeps the step from being done."""
     if lab.empty:
         return "There are no samples: `<` starts the step again."
-    unmet = step.unmet(lab)
-    if "picture" in unmet and len(unmet) > 1:  # the picture that is asked for last can be the answer to the rest
-        unmet = sorted(unmet, key=lambda name: name == "picture")
+    unmet = sorted(step.unmet(lab), key=lambda name: name == "picture")  # last, as it can give the rest away
     results = [name for name in unmet if name in _RESULTS]  # these follow from the deeds, and can give an answer away
     tasks = [_about_fact(name, step.facts[name], lab) for name in unmet if name not in results]
     if "undo" in step.deeds - deeds:  # which is then the way to the facts

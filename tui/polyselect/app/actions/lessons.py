@@ -1,5 +1,6 @@
 """Starting a lesson, an assignment or the game."""
 
+from collections.abc import Callable
 from functools import partial
 
 from polyselect.app.actions.answer_box import answer
@@ -28,11 +29,9 @@ async def start_lesson(session: Session, lesson: Lesson) -> None:
         student = (await ask_name(session) or "") if lesson.asks else profile.login()
         if not student:
             return
-    with session.tasks.holding_keys():
-        await session.tasks.write("Saving", session.writer.flush)
-        own, progress = await session.tasks.compute(
-            "Opening", lambda: (lesson.for_student(student), answers.Progress(lesson, student))
-        )
+    own, progress = await _once_saved(
+        session, "Opening", lambda: (lesson.for_student(student), answers.Progress(lesson, student))
+    )
     session.way_back = None
     LessonWalk(session, own, progress, ask=answer, when_finished=_finish)
 
@@ -118,10 +117,7 @@ async def hand_in(session: Session) -> None:
 
 async def _add_what_is_owed(session: Session) -> None:
     receipt = session.message
-    with session.tasks.holding_keys():
-        await session.tasks.write("Saving", session.writer.flush)
-        owed = await session.tasks.compute("Listing", partial(owed_lessons, session))
-    if owed:
+    if owed := await _once_saved(session, "Listing", partial(owed_lessons, session)):
         receipt = receipt + line_of(f" Still to do, under @: {'; '.join(lesson.title for lesson in owed)}.", "warning")
     session.message = receipt
 
@@ -141,9 +137,14 @@ def lesson_choice(session: Session, lesson: Lesson, number: str = "") -> tuple[C
 
 
 async def _listed(session: Session) -> tuple[list[Choice[Action]], int]:
+    return await _once_saved(session, "Listing", partial(_listing, session))
+
+
+async def _once_saved[T](session: Session, name: str, work: Callable[[], T]) -> T:
+    """Do work that reads the stored answers. Keys that are typed meanwhile wait for it."""
     with session.tasks.holding_keys():
         await session.tasks.write("Saving", session.writer.flush)
-        return await session.tasks.compute("Listing", partial(_listing, session))
+        return await session.tasks.compute(name, work)
 
 
 def _listing(session: Session) -> tuple[list[Choice[Action]], int]:

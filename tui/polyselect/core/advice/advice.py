@@ -82,17 +82,16 @@ def as_assumed(model: Model, assume: str | None) -> Model:
 
 @lru_cache(maxsize=3)
 def _advice(given: Model, assume: str, top: int) -> Advice:
-    """An exact fit leaves only the errors of floats, which are no kind of noise."""
     if assume in (AUTO, Replicates.kind) and (clustered := _as_clusters(given, assume, top)):
         return clustered
     advice = _judged(given, assume, top)
     if advice.exact and given.known_noise:  # it is the readings that are too coarse, not the noise that is wrong
-        subsample = advice.subsample
-        rows = _AllRows(given, subsample, top := min(top, given.counts.max_degree))
+        subsample, top = advice.subsample, min(top, given.counts.max_degree)
+        rows = _AllRows(given, subsample, top)
         return Advice(given, rows.posterior(rows.averages(top, given.known_noise)), subsample, advice.evidence, None)
     has_a_kind = assume == AUTO and advice.model is not given
     if has_a_kind and advice.exact and exact_degree(given, advice.top) == advice.degree:
-        return _judged(given, NoiseModel.kind, top)
+        return _judged(given, NoiseModel.kind, top)  # the errors of floats are no kind of noise
     return advice
 
 

@@ -62,10 +62,11 @@ class Subsample:
         rows[-1] = (self.y - self.units.offset) / self.units.scale
         self.rows = rows * self.root_weights
 
-        self._digit = last_digit(self.y) / self.units.scale * float(self.root_weights.min())
+        digit = last_digit(self.y)
+        self._digit = digit / self.units.scale * float(self.root_weights.min())
         self._rounding = max((math.sqrt(self.model.rounding_rss) / self.units.scale / usual) ** 2, 1e-200)
         self._floors = self.floors(self.counts, self.top)
-        self.step = coarse_step(self.y)  # in y's own units
+        self.step = coarse_step(self.y, digit)  # in y's own units
 
     def quadrature(self, degree: int) -> tuple[Floats, Floats]:
         """Return nodes in the x range, and weights that average a polynomial of this degree or a curve like it."""

@@ -29,12 +29,12 @@ def last_digit(values: Floats) -> float:
     return float(steps[whole.argmax()]) if whole.any() else 0.0
 
 
-def coarse_step(y: Floats) -> float:
+def coarse_step(y: Floats, digit: float) -> float:
     """Return the step that y is rounded to, if that makes many values equal, and otherwise 0. `y` is in the order of x.
 
-    One step between two long runs is a shape, however few digits it has.
+    `digit` is its `last_digit`. One step between two long runs is a shape, however few digits it has.
     """
-    if not (digit := last_digit(y)):
+    if not digit:
         return 0.0
     values, changes = np.unique(y), np.flatnonzero(y[1:] != y[:-1])
     if len(values) >= _COARSE * len(y) or (len(changes) == 1 and len(y) / 6 < changes[0] + 1 < len(y) * 5 / 6):

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from polyselect.core.checks import LARGEST, InputError, as_typed, shown
+from polyselect.core.checks import LARGEST, InputError, as_decimal, shown
 from polyselect.core.models.candidates import Candidates
 from polyselect.core.models.evidence import log_marginal
 from polyselect.core.models.fit import Fit, least_squares
@@ -29,9 +29,10 @@ _TRIED = np.exp(np.arange(-60, 14, 0.1))  # the values of λ that `auto` tries, 
 def ridge_setting(value: Any) -> Ridge:
     if isinstance(value, str) and value.lower() == AUTO:
         return "auto"
-    if not 0 <= as_typed(value) <= LARGEST:
+    number = as_decimal(value)
+    if not 0 <= number <= LARGEST:
         raise InputError(f"ridge must be a number, 0 or more, or auto, not {shown(value)}")
-    return as_typed(value) + 0.0
+    return number + 0.0
 
 
 def fit_of(model: Model, degree: int, ridge: Ridge | None) -> Fit:

@@ -67,10 +67,10 @@ def no_such_rows(conditions: list[Condition], name: str) -> InputError:
     if column is None:
         return OptionNeeded(f"{name} has no row of data where {asked}")
     labels = list(dict.fromkeys(map(_label, column.sample)))
-    return OptionNeeded(f"{name} has no row where {asked}: {column.title} holds {_some(labels)}")
+    return OptionNeeded(f"{name} has no row where {asked}: {column.title} holds {some_of(labels)}")
 
 
-def _some(names: list[str] | tuple[str, ...]) -> str:
+def some_of(names: list[str] | tuple[str, ...]) -> str:
     return ", ".join(map(shown, names[:5])) + (", ..." if len(names) > 5 else "")
 
 
@@ -120,7 +120,7 @@ def check_one_series(x: Floats, candidates: list[Groups], name: str) -> None:
         offers.reverse()
     series = f"{len(groups.names):,} series"
     raise SeveralSeries(
-        f"{name}: {shown(groups.column)} splits the rows into {series} ({_some(groups.names)})", dict(offers)
+        f"{name}: {shown(groups.column)} splits the rows into {series} ({some_of(groups.names)})", dict(offers)
     )
 
 

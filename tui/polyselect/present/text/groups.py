@@ -107,10 +107,8 @@ def group_table(grouped: Grouped, with_errors: bool = True, most_terms: int | No
     samples = grouped.fitted[0].analysis.samples
     terms = [term(samples, power) for power in range(count)][:most_terms]
     more = ["…"] if len(terms) < count else []
-    rows, remarks = (
-        [heads(grouped.column, "n", *terms, *more, "residual SD", "R²")],
-        remarks_on(grouped, with_rows=True),
-    )
+    rows = [heads(grouped.column, "n", *terms, *more, "residual SD", "R²")]
+    remarks = remarks_on(grouped, with_rows=True)
     for group, remark in zip(grouped.groups, remarks, strict=True):
         cells = [""] * (len(rows[0]) - 2)
         if not group.reason:
